@@ -217,8 +217,8 @@ impl Search<'_> {
                 "Round {number}: Monte Carlo error {:.3} standard errors{memories}",
                 estimate.error
             ));
-            let (have, need) = (estimate.error.powi(-2), options.precision.powi(-2));
-            if have >= need && self.pool.lacks() == 0.0 {
+            let next = self.pool.next_size(&estimate, options.precision, &self.ensembles[0]);
+            if next == 0.0 {
                 if !self.pool.stays_on_face(problem, &self.coefs) {
                     break;
                 }
@@ -233,10 +233,8 @@ impl Search<'_> {
                     shells: None,
                 })));
             }
-            // Only a round drawn close to the estimate keeps its full worth, so they grow by stages.
-            let Ensemble { memory, coef_memory, .. } = self.ensembles[0];
-            let lacking = (1.04 * need - have).max(1.1 * self.pool.lacks() * memory / coef_memory);
-            wanted = lacking.min(5.0 * have).max(pilot);
+            wanted = next.max(pilot);
+        
         }
         Ok(Err(self.approach.blame(Trouble::Unsettled)))
     }

@@ -2,6 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::ensemble::Ensemble;
 use super::round::{Round, times};
 use crate::error::Result;
 use crate::estimate::coefs::Coefs;
@@ -149,8 +150,19 @@ impl Pool {
         Estimate { covariance, monte_carlo_covariance, error }
     }
 
+    /// How many effective draws the next round should have; zero if none is needed.
+    pub fn next_size(&self, estimate: &Estimate, precision: f64, ensemble: &Ensemble) -> f64 {
+        let (have, need) = (estimate.error.powi(-2), precision.powi(-2));
+        if have >= need && self.lacks() == 0.0 {
+            return 0.0;
+        }
+        // Only a round drawn close to the estimate keeps its full worth, so they grow by stages.
+        let for_errors = 1.1 * self.lacks() * ensemble.memory / ensemble.coef_memory;
+        (1.04 * need - have).max(for_errors).min(5.0 * have)
+    }
+
     /// How many more effective draws of the slowest statistic it takes to trust the errors.
-    pub fn lacks(&self) -> f64 {
+    fn lacks(&self) -> f64 {
         let (longest, _) = &self.rounds[0];
         let memory = self.rounds.iter().map(|(round, _)| round.memory * round.steps()).sum::<f64>()
             / self.steps();
