@@ -2,9 +2,10 @@
 # `tie_sets` is a list of lists of tails and heads.
 write_networks <- function(nw, tie_sets) {
   source <- nw$source
-  write <- if (inherits(source, "network") || is.null(source)) {
-    statnet_writer(source %||% empty_statnet(nw))
-  } else if (inherits(source, "igraph")) {
+  if (inherits(source, "network") || is.null(source)) {
+    return(write_statnets(source %||% empty_statnet(nw), tie_sets))
+  }
+  write <- if (inherits(source, "igraph")) {
     igraph_writer(nw)
   } else if (lists_ties(source)) {
     edge_list_writer(nw)
@@ -20,12 +21,12 @@ user_network <- function(nw) {
     return(nw$source)
   }
   if (is.null(nw$order)) {
-    return(statnet_writer(empty_statnet(nw))(nw$ties$tails, nw$ties$heads))
+    return(write_statnets(empty_statnet(nw), list(nw$ties))[[1]])
   }
   # A `network` cannot interleave its modes, so it goes without them to keep the user's order.
   nw$frame$first_mode <- NULL
   nw$attributes <- lapply(nw$attributes, `[`, order(nw$order))
-  statnet_writer(empty_statnet(nw))(nw$order[nw$ties$tails], nw$order[nw$ties$heads])
+  write_statnets(empty_statnet(nw), list(lapply(nw$ties, function(ends) nw$order[ends])))[[1]]
 }
 
 empty_statnet <- function(nw) {
@@ -35,22 +36,17 @@ empty_statnet <- function(nw) {
   empty
 }
 
-statnet_writer <- function(source) {
-  # Filling the lists directly is many times faster than network::add.edges().
+# Filling the lists directly is many times faster than network::add.edges().
+write_statnets <- function(source, tie_sets) {
   template <- unclass(source)
-  observed <- list(na = FALSE)
-  edge <- function(head, tail) list(inl = head, outl = tail, atl = observed)
-  levels <- as.character(seq_along(template$val))
-  by_node <- function(nodes) {
-    unname(split.default(seq_along(nodes), structure(nodes, levels = levels, class = "factor")))
-  }
-  function(tails, heads) {
-    template$mel <- .mapply(edge, list(heads, tails), NULL)
-    template$oel <- by_node(tails)
-    template$iel <- by_node(heads)
-    template$gal$mnext <- length(tails) + 1L
-    structure(template, class = "network")
-  }
+  ends <- function(side) lapply(tie_sets, function(ties) as.integer(ties[[side]]))
+  filled <- .Call(wrap__statnet_lists, length(template$val), ends("tails"), ends("heads"))
+  lapply(filled, function(lists) {
+    template[c("mel", "oel", "iel")] <- lists
+    template$gal$mnext <- length(lists[[1]]) + 1L
+    oldClass(template) <- "network"
+    template
+  })
 }
 
 igraph_writer <- function(nw) {

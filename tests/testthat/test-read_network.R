@@ -78,6 +78,28 @@ test_that("a written network works with the network package", {
   expect_equal(network::network.edgecount(network::add.edge(written, 1, 18)), 56)
 })
 
+test_that("written networks list each node's ties, and changing one leaves the others alone", {
+  nw <- read_network(samplk1)
+  tie_sets <- list(nw$ties, lapply(nw$ties, rev), read_network(samplk2)$ties)
+  written <- write_networks(nw, tie_sets)
+  for (place in 1:3) {
+    ties <- tie_sets[[place]]
+    expect_identical(written[[place]]$oel, lapply(1:18, function(node) which(ties$tails == node)))
+    expect_identical(written[[place]]$iel, lapply(1:18, function(node) which(ties$heads == node)))
+  }
+  before <- serialize(written, NULL)
+  changed <- written[[1]]
+  network::set.edge.attribute(changed, "na", TRUE, 1:20)
+  network::set.edge.attribute(changed, "weight", 1:55)
+  network::permute.vertexIDs(changed, 18:1)
+  network::delete.edges(changed, 3)
+  network::delete.vertices(changed, 2)
+  changed <- written[[2]]
+  changed$mel[[1]]$inl[1] <- 99L
+  names(changed$mel[[2]])[1] <- "other"
+  expect_identical(serialize(written, NULL), before)
+})
+
 test_that("missing ties are read from every kind", {
   skip_if_not_installed("igraph")
   nw <- six_with()

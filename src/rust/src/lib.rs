@@ -15,6 +15,7 @@ mod shell_findings;
 mod shells;
 mod simulate;
 mod space;
+mod statnet;
 mod value;
 
 use ergmrs_core::error::Result;
@@ -80,6 +81,7 @@ fn available_cores() -> i32 {
 
 extendr_module! {
     mod ergmrs;
+    use statnet;
     fn start_job;
     fn await_job;
     fn end_job;

@@ -234,7 +234,6 @@ impl Search<'_> {
                 })));
             }
             wanted = next.max(pilot);
-        
         }
         Ok(Err(self.approach.blame(Trouble::Unsettled)))
     }
