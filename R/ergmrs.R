@@ -50,18 +50,9 @@ ergmrs <- function(
   verbose <- check_verbose(verbose)
   problem <- read_problem(formula, constraints, basis)
   check_estimable(problem)
-  options <- list(
-    init = for_core(starting_values(problem, offset.coef, control$init)),
-    offset = problem$offset,
-    pseudo = check_choice(estimate, c("MLE", "MPLE")) == "MPLE",
-    naive_errors = control$MPLE.covariance.method == "invHess",
-    force_sampling = control$force.main,
-    log_likelihood = check_flag(eval.loglik),
-    precision = control$precision,
-    most_rounds = control$MCMLE.maxit,
-    proposal = control$proposal,
-    seed = core_seed(control$seed)
-  )
+  options <- core_options(problem, starting_values(problem, offset.coef, control$init), control)
+  options$pseudo <- check_choice(estimate, c("MLE", "MPLE")) == "MPLE"
+  options$log_likelihood <- check_flag(eval.loglik)
   if (!is.null(target.stats)) {
     problem <- aim_at_target(problem, target.stats, options$init, control)
   }

@@ -93,17 +93,7 @@ ergmrs_bayes <- function(
   }
   request <- list(
     problem = core_problem(problem),
-    options = list(
-      init = for_core(init),
-      offset = problem$offset,
-      pseudo = FALSE,
-      force_sampling = control$force.main,
-      log_likelihood = FALSE,
-      precision = control$precision,
-      most_rounds = control$MCMLE.maxit,
-      proposal = control$proposal,
-      seed = core_seed(seed %||% control$seed)
-    ),
+    options = core_options(problem, init, control, seed),
     prior = list(mean = unname(prior$mean), covariance = c(prior$sigma)),
     settings = settings
   )

@@ -18,6 +18,22 @@ core_problem <- function(problem) {
   )
 }
 
+# The core's options for a maximum likelihood estimate without its log-likelihood.
+core_options <- function(problem, init, control, seed = NULL) {
+  list(
+    init = for_core(init),
+    offset = problem$offset,
+    pseudo = FALSE,
+    naive_errors = control$MPLE.covariance.method == "invHess",
+    force_sampling = control$force.main,
+    log_likelihood = FALSE,
+    precision = control$precision,
+    most_rounds = control$MCMLE.maxit,
+    proposal = control$proposal,
+    seed = core_seed(seed %||% control$seed)
+  )
+}
+
 # The core takes NaN for a number that is not given.
 for_core <- function(x) replace(as.double(x), is.na(x), NaN)
 
