@@ -16,6 +16,10 @@
 #' @param MPLE.covariance.method How the errors of `estimate = "MPLE"` are found: `"Godambe"` by
 #'   simulation, or `"invHess"` as in a logistic regression, which makes them too small. ergm's
 #'   `"bootstrap"` is read as `"Godambe"`.
+#' @param correlation The correlation of successive draws that a simulation aims at, in the
+#'   statistic that is slowest to change. Draws come in the order of their chains, and at 0.7 each
+#'   takes a sixth of the time that it takes at 0.1. Models that can be drawn from without a chain,
+#'   such as most dyad-independent ones, give independent draws whatever this is.
 #' @param ... Settings in ergm's spelling; see below.
 #' @section Settings written for ergm:
 #' Wherever `control` is asked for, you may also give a plain list, or what ergm's `control.ergm()`,
@@ -45,6 +49,7 @@ control.ergmrs <- function(
   max.rounds = 100,
   nsim = NULL,
   MPLE.covariance.method = c("Godambe", "invHess"), # nolint: object_name_linter. As in ergm.
+  correlation = 0.1,
   ...
 ) {
   ergm <- read_ergm_settings(list(...))
@@ -62,7 +67,8 @@ control.ergmrs <- function(
       force.main = check_flag(force.main),
       MCMLE.maxit = max(check_count(max.rounds, min = 1), ergm$max.rounds),
       MPLE.covariance.method = check_choice(MPLE.covariance.method, c("Godambe", "invHess")),
-      nsim = if (!is.null(nsim)) check_count(nsim, min = 1)
+      nsim = if (!is.null(nsim)) check_count(nsim, min = 1),
+      correlation = check_number(correlation, min = 1e-6, max = 0.99)
     ),
     class = "control.ergmrs"
   )

@@ -1,7 +1,7 @@
 #' Simulate networks from a model
 #'
 #' Draws networks from a formula and coefficients, or from a fit. The burn-in and the spacing are
-#' chosen so that the draws are nearly independent.
+#' chosen so that the draws are nearly independent, or as `correlation` in [control.ergmrs()] asks.
 #'
 #' @inheritParams ergmrs
 #' @param object A fit from [ergmrs()].
@@ -98,6 +98,7 @@ core_simulation <- function(theta, nsim, seed, control, memory = NULL) {
     theta = theta,
     draws = check_count(nsim, min = 1, max = 1e7),
     memory = if (control$proposal == "mixed") memory,
+    correlation = control$correlation,
     proposal = control$proposal,
     seed = core_seed(seed %||% control$seed)
   )

@@ -14,6 +14,7 @@ control.ergmrs(
   max.rounds = 100,
   nsim = NULL,
   MPLE.covariance.method = c("Godambe", "invHess"),
+  correlation = 0.1,
   ...
 )
 }
@@ -40,6 +41,11 @@ close a two-path. \code{"tnt"} is the classic tie/no-tie sampler, often far slow
 \item{MPLE.covariance.method}{How the errors of \code{estimate = "MPLE"} are found: \code{"Godambe"} by
 simulation, or \code{"invHess"} as in a logistic regression, which makes them too small. ergm's
 \code{"bootstrap"} is read as \code{"Godambe"}.}
+
+\item{correlation}{The correlation of successive draws that a simulation aims at, in the
+statistic that is slowest to change. Draws come in the order of their chains, and at 0.7 each
+takes a sixth of the time that it takes at 0.1. Models that can be drawn from without a chain,
+such as most dyad-independent ones, give independent draws whatever this is.}
 
 \item{...}{Settings in ergm's spelling; see below.}
 }

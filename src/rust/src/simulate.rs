@@ -15,6 +15,7 @@ pub struct SimulationInput {
     pub theta: Vec<f64>,
     pub draws: usize,
     pub memory: Option<f64>,
+    pub correlation: f64,
     pub proposal: Proposal,
     pub seed: u64,
 }
@@ -22,8 +23,18 @@ pub struct SimulationInput {
 impl SimulationInput {
     pub fn of<'a>(&'a self, problem: &'a Problem) -> Simulation<'a> {
         let Problem { model, space, observed: start, .. } = problem;
-        let Self { draws, memory, proposal, seed, .. } = *self;
-        Simulation { model, space, start, theta: &self.theta, draws, memory, proposal, seed }
+        let Self { draws, memory, correlation, proposal, seed, .. } = *self;
+        Simulation {
+            model,
+            space,
+            start,
+            theta: &self.theta,
+            draws,
+            memory,
+            correlation,
+            proposal,
+            seed,
+        }
     }
 }
 

@@ -168,6 +168,7 @@ impl Mover for Exchange<'_> {
             theta: &self.prior.theta(&centre),
             draws: 0,
             memory: Some(self.timing.memory),
+            correlation: Simulation::NEARLY_INDEPENDENT,
             proposal: self.options.proposal,
             seed: random.next_u64(),
         };

@@ -24,7 +24,17 @@ fn five_nodes(missing: &[(u32, u32)]) -> Problem {
 fn simulation<'a>(problem: &'a Problem, theta: &'a [f64], draws: usize) -> Simulation<'a> {
     let Problem { model, space, observed: start, .. } = problem;
     let proposal = Proposal::Mixed;
-    Simulation { model, space, start, theta, draws, memory: None, proposal, seed: 1 }
+    Simulation {
+        model,
+        space,
+        start,
+        theta,
+        draws,
+        memory: None,
+        correlation: 0.1,
+        proposal,
+        seed: 1,
+    }
 }
 
 /// The mean of `value` over the graphs that are `allowed`.

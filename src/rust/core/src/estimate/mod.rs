@@ -1,5 +1,6 @@
 //! Estimates: exact where a formula exists, by Monte Carlo otherwise.
 
+mod burn_in;
 pub(crate) mod coefs;
 pub(crate) mod comparisons;
 pub(crate) mod dyad_table;
@@ -14,10 +15,11 @@ pub mod shells;
 mod simulate;
 mod trace;
 
+pub use burn_in::burn_in;
 pub use coefs::Standing;
 pub use fit::{Failure, Fit, LogLik, Method, Outcome, Sample, Trouble};
 pub use problem::{Options, Problem};
-pub use simulate::{Simulation, burn_in, simulate};
+pub use simulate::{Simulation, simulate};
 pub use trace::trace;
 
 use crate::error::Result;

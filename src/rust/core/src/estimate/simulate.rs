@@ -1,18 +1,20 @@
-//! Nearly independent draws from a model.
+//! Draws from a model.
 
-use super::shells;
+use super::{burn_in, shells};
 use crate::error::Result;
 use crate::graph::Graph;
-use crate::random::{seeded, split};
+use crate::random::{Random, seeded, split};
 use crate::runner::Runner;
-use crate::sampler::mixing::Mixing;
-use crate::sampler::{Chain, Proposal, Sampler};
+use crate::sampler::{Chain, Direct, Kernel, Proposal, Sampler};
 use crate::space::Space;
 use crate::terms::Model;
 
 const MOST_JOBS: usize = 16;
-/// Draws this many autocorrelation times apart have a correlation of about 0.1.
-const SPACING: f64 = 1.1;
+/// In memories: the shared run away from a network whose memory is known, the least run that then
+/// parts a job from the others, and the length that makes it worth starting one more job.
+const DEPARTURE: f64 = 4.0;
+const PARTING: f64 = 0.6;
+const JOB_LENGTH: f64 = 9.0;
 
 #[derive(Clone, Copy)]
 pub struct Simulation<'a> {
@@ -23,8 +25,14 @@ pub struct Simulation<'a> {
     pub draws: usize,
     /// Steps for each effective draw, if a fit to `start` has measured them at `theta`.
     pub memory: Option<f64>,
+    /// The correlation of successive draws that the spacing aims at.
+    pub correlation: f64,
     pub proposal: Proposal,
     pub seed: u64,
+}
+
+impl Simulation<'_> {
+    pub const NEARLY_INDEPENDENT: f64 = 0.1;
 }
 
 /// Applies `keep` to each drawn graph and its counts.
@@ -45,70 +53,98 @@ pub fn by_chains<T: Send>(
     runner: &Runner,
     keep: impl Fn(&Graph, &[f64]) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let Simulation { model, space, start, theta, draws, .. } = *simulation;
-    let (sampler, mut random) =
-        (Sampler::new(model, space, simulation.proposal), seeded(simulation.seed));
-    let mut chain = Chain::new(&sampler, start.clone(), split(&mut random));
-    chain.drift = model.counts(start);
-    let memory = match simulation.memory {
-        Some(memory) => {
-            chain.run(
-                &sampler.kernel(model.weights(theta), &chain),
-                (4.0 * memory) as u64,
-                runner,
-            )?;
-            memory
-        }
-        None => burn_in(&sampler, &mut chain, theta, draws.clamp(64, 256), runner)?,
-    };
-    let (kernel, interval) =
-        (sampler.kernel(model.weights(theta), &chain), (SPACING * memory) as u64);
-    runner.report(format!("Drawing {draws} networks, {interval} steps apart"));
-    let jobs = draws.div_ceil(8).min(MOST_JOBS);
-    let jobs: Vec<_> =
-        (0..jobs).map(|job| ((job..draws).step_by(jobs).len(), split(&mut random))).collect();
-    let kept = runner.map(jobs, |(draws, mut random)| {
-        let mut chain = chain.fork(&mut random);
-        let draw = |_| {
-            chain.run(&kernel, interval, runner)?;
-            keep(chain.graph(), &chain.drift)
-        };
-        (0..draws).map(draw).collect::<Result<Vec<T>>>()
-    })?;
+    let sampler = Sampler::new(simulation.model, simulation.space, simulation.proposal);
+    let (plan, shares) = Plan::new(simulation, &sampler, runner)?;
+    let source = Source::new(&sampler, simulation.theta, &plan)?;
+    let kept = runner.map(shares, |share| source.draw(share, runner, &keep))?;
     Ok(kept.into_iter().flatten().collect())
 }
 
-/// Runs windows of growing length until one is many times longer than the chain's memory, which
-/// it returns. A window with a trend in it fails that test.
-pub fn burn_in(
-    sampler: &Sampler,
-    chain: &mut Chain,
-    theta: &[f64],
-    draws: usize,
-    runner: &Runner,
-) -> Result<f64> {
-    const MOST_SWEEPS_APART: u64 = 256;
-    let (model, mut interval) =
-        (sampler.model, chain.sweep().max(sampler.model.frame().nodes.into()));
-    loop {
-        runner.report(format!("Burning in, {interval} steps at a time"));
-        let kernel = sampler.kernel(model.weights(theta), chain);
-        let mut series = vec![Vec::with_capacity(draws); model.coefs() + 1];
-        for _ in 0..draws {
-            chain.run(&kernel, interval, runner)?;
-            let values = model
-                .project(&chain.drift, theta)
-                .into_iter()
-                .chain([chain.graph().tie_count() as f64]);
-            series.iter_mut().zip(values).for_each(|(series, value)| series.push(value));
+/// How the graphs are to be drawn.
+pub(super) enum Plan {
+    /// The start gives the dyads that are not free.
+    Direct(Graph),
+    /// By forks of a chain that is burnt in. Each takes `lead` steps to its first draw.
+    Forks { chain: Box<Chain>, lead: u64, interval: u64 },
+}
+
+/// One job's number of draws, and its generator.
+pub(super) type Share = (usize, Random);
+
+impl Plan {
+    pub fn new(
+        simulation: &Simulation,
+        sampler: &Sampler,
+        runner: &Runner,
+    ) -> Result<(Self, Vec<Share>)> {
+        let Simulation { model, start, theta, draws, .. } = *simulation;
+        let mut random = seeded(simulation.seed);
+        // Whoever names the tie/no-tie moves wants a chain.
+        if Direct::suits(sampler) && simulation.proposal != Proposal::Tnt {
+            return Ok((Self::Direct(start.clone()), shares(draws, draws, &mut random)));
         }
-        let time = series.iter().map(|series| Mixing::of(series, 1).time).fold(1.0, f64::max);
-        let tuned = interval >= chain.sweep() / 2;
-        if tuned && time <= (draws as f64).sqrt() / 2.0
-            || interval > MOST_SWEEPS_APART * chain.sweep().max(1000)
-        {
-            return Ok(time * interval as f64);
+        // Draws s memories apart correlate at about exp(-2s).
+        let spacing = -simulation.correlation.ln() / 2.0;
+        let length = spacing * draws as f64;
+        let mut chain = Box::new(Chain::new(sampler, start.clone(), split(&mut random)));
+        chain.drift = model.counts(start);
+        let memory = match simulation.memory {
+            Some(memory) => {
+                let kernel = sampler.kernel(model.weights(theta), &chain);
+                chain.run(&kernel, (DEPARTURE * memory) as u64, runner)?;
+                memory
+            }
+            None => burn_in(sampler, &mut chain, theta, length as usize, runner)?,
+        };
+        let [lead, interval] =
+            [spacing.max(PARTING), spacing].map(|memories| (memories * memory).ceil() as u64);
+        runner.report(format!("Drawing {draws} networks, {interval} steps apart"));
+        let jobs = (length / JOB_LENGTH).ceil() as usize;
+        Ok((Self::Forks { chain, lead, interval }, shares(draws, jobs, &mut random)))
+    }
+}
+
+fn shares(draws: usize, jobs: usize, random: &mut Random) -> Vec<Share> {
+    let jobs = jobs.min(draws).min(MOST_JOBS);
+    (0..jobs).map(|job| ((job..draws).step_by(jobs).len(), split(random))).collect()
+}
+
+/// A plan that is ready to run.
+pub(super) enum Source<'a> {
+    Direct(Box<Direct<'a>>),
+    Forks { chain: &'a Chain, kernel: Box<Kernel<'a>>, lead: u64, interval: u64 },
+}
+
+impl<'a> Source<'a> {
+    pub fn new(sampler: &'a Sampler<'a>, theta: &[f64], plan: &'a Plan) -> Result<Self> {
+        let weights = sampler.model.weights(theta);
+        Ok(match *plan {
+            Plan::Direct(ref start) => Self::Direct(Direct::new(sampler, &weights, start)?.into()),
+            Plan::Forks { ref chain, lead, interval } => {
+                Self::Forks { chain, kernel: sampler.kernel(weights, chain).into(), lead, interval }
+            }
+        })
+    }
+
+    pub fn draw<T>(
+        &self,
+        (draws, mut random): Share,
+        runner: &Runner,
+        keep: impl Fn(&Graph, &[f64]) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        match self {
+            Self::Direct(direct) => {
+                let drawn = (0..draws).map(|_| direct.draw(&mut random, runner));
+                drawn.map(|drawn| drawn.and_then(|(graph, counts)| keep(&graph, &counts))).collect()
+            }
+            Self::Forks { chain, kernel, lead, interval } => {
+                let mut chain = chain.fork(&mut random);
+                let draw = |index| {
+                    chain.run(kernel, if index == 0 { *lead } else { *interval }, runner)?;
+                    keep(chain.graph(), &chain.drift)
+                };
+                (0..draws).map(draw).collect()
+            }
         }
-        interval = chain.sweep().max(2 * interval);
     }
 }

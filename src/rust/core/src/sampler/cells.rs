@@ -14,9 +14,9 @@ pub struct Cell {
     /// Which of the distinct rows the cell has.
     pub row: u32,
     pub size: f64,
-    pair: (usize, usize),
+    pub pair: (usize, usize),
     /// The cell's dyads, if the free dyads are a list. Otherwise it is a whole block.
-    listed: Vec<Dyad>,
+    pub listed: Vec<Dyad>,
 }
 
 pub struct Cells {

@@ -8,6 +8,7 @@ mod births;
 mod cells;
 mod chain;
 mod conserving;
+mod direct;
 mod judge;
 mod kernel;
 mod leap;
@@ -17,6 +18,7 @@ mod pull;
 mod toggle;
 
 pub use chain::Chain;
+pub use direct::Direct;
 pub use judge::{Judge, Metropolis, Move};
 pub use kernel::{Kernel, Proposal, Sampler};
 

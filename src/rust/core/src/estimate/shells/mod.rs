@@ -122,7 +122,17 @@ fn fit_without_shells(
             let (theta, memory) = (&fit.theta[..], fit.sample.as_ref().map(|sample| sample.memory));
             let Options { proposal, seed, .. } = *options;
             probe::has_one_mode(
-                &Simulation { model, space, start, theta, draws: 0, memory, proposal, seed },
+                &Simulation {
+                    model,
+                    space,
+                    start,
+                    theta,
+                    draws: 0,
+                    memory,
+                    correlation: Simulation::NEARLY_INDEPENDENT,
+                    proposal,
+                    seed,
+                },
                 layout,
                 runner,
             )

@@ -3,8 +3,8 @@
 use super::layout::Layout;
 use crate::error::Result;
 use crate::estimate::Simulation;
+use crate::estimate::burn_in;
 use crate::estimate::coefs::RULED_OUT;
-use crate::estimate::simulate::burn_in;
 use crate::random::seeded;
 use crate::runner::Runner;
 use crate::sampler::{Chain, Sampler};
@@ -17,7 +17,7 @@ pub fn has_one_mode(simulation: &Simulation, layout: &Layout, runner: &Runner) -
     let mut chain = Chain::new(&sampler, start.clone(), seeded(seed));
     let memory = match simulation.memory {
         Some(memory) => memory,
-        None => burn_in(&sampler, &mut chain, theta, 64, runner)?,
+        None => burn_in(&sampler, &mut chain, theta, 0, runner)?,
     };
     runner.report("Looking for a second mode".into());
     let finite = || layout.dependent.iter().copied().filter(|&k| theta[k].abs() < -RULED_OUT / 2.0);

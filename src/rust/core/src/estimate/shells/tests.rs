@@ -99,6 +99,7 @@ fn draws_equal_enumeration_and_pass_an_empty_shell() {
             }
             let (theta, proposal) = (&theta[..], Proposal::Mixed);
             let simulation = Simulation {
+                correlation: 0.1,
                 model,
                 space,
                 start,
@@ -198,8 +199,17 @@ fn the_probe_tells_one_mode_from_two() {
     let Problem { model, space, observed: start, .. } = &problem;
     for (theta, one) in [(&[-4.0, 0.5], true), (&[-8.5, 7.5], false)] {
         let (memory, proposal) = (Some(3000.0), Proposal::Mixed);
-        let simulation =
-            Simulation { model, space, start, theta, draws: 0, memory, proposal, seed: 1 };
+        let simulation = Simulation {
+            model,
+            space,
+            start,
+            theta,
+            draws: 0,
+            memory,
+            correlation: 0.1,
+            proposal,
+            seed: 1,
+        };
         let found = probe::has_one_mode(&simulation, &Layout::new(model, space), &Runner::serial());
         assert_eq!(found, Ok(one));
     }
