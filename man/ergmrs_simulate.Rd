@@ -72,7 +72,7 @@ One call returns at most 200,000,000 statistics, or ties and nodes.
 }
 \description{
 Draws networks from a formula and coefficients, or from a fit. The burn-in and the spacing are
-chosen so that the draws are nearly independent.
+chosen so that the draws are nearly independent, or as \code{correlation} in \code{\link[=control.ergmrs]{control.ergmrs()}} asks.
 }
 \examples{
 ergmrs_simulate(flomarriage ~ edges + triangles, c(-1.7, 0.1), nsim = 5, output = "stats")
