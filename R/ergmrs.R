@@ -2,7 +2,8 @@
 #'
 #' Finds the maximum likelihood estimate: exactly where the likelihood has a formula
 #' (dyad-independent terms, with or without `mutual`; `shells` alone, if the graphs can be counted
-#' in time), and by Monte Carlo otherwise.
+#' in time) or the graphs are few enough to sum over (up to 7 nodes, or 5 if directed, unless
+#' covariates tell most of them apart), and by Monte Carlo otherwise.
 #' A fit is returned only if it converged; [ergmrs-conditions] lists what is said when it cannot.
 #'
 #' Missing ties are taken to be missing at random, and the estimate maximises the likelihood of
@@ -58,8 +59,9 @@ ergmrs <- function(
   }
   request <- list(problem = core_problem(problem), options = options)
   result <- run_core(c("fit", "estimate"), request, core_threads(control$threads), verbose)
+  call <- resolve_dots(match.call(), environment())
   if (!is.null(result$trouble)) {
-    refuse_fit(result, problem, formula)
+    refuse_fit(result, problem, formula, call)
   }
   if (result$dyads == 0) {
     refuse(
@@ -68,8 +70,8 @@ ergmrs <- function(
       "Check `constraints`, and the ties that are missing."
     )
   }
-  fit <- new_fit(result, problem, formula, resolve_dots(match.call(), environment()), control)
-  caution_about(fit, asked_for_naive = options$naive_errors)
+  fit <- new_fit(result, problem, formula, call, control)
+  caution_about(fit, result$sample, asked_for_naive = options$naive_errors)
   fit
 }
 

@@ -65,16 +65,12 @@ fit_findings <- function(fit) {
 
 fit_notes <- function(fit) c(unlist(fit_findings(fit), use.names = FALSE), shell_notes(fit$shells))
 
-caution_about <- function(fit, asked_for_naive) {
+caution_about <- function(fit, sample, asked_for_naive) {
   findings <- Filter(length, fit_findings(fit))
   for (class in setdiff(names(findings), if (asked_for_naive) "naive_errors")) {
     samples <- if (class == "two_modes") {
       list(
-        samples = data.frame(
-          ties = fit$sampled_ties,
-          do.call(rbind, fit$sample),
-          check.names = FALSE
-        ),
+        samples = tabulate_samples(list(sample), names(fit$coefficients))[-1],
         observed_ties = length(fit$problem$network$ties$tails)
       )
     }
@@ -83,7 +79,7 @@ caution_about <- function(fit, asked_for_naive) {
 }
 
 describe_local <- function(fit) {
-  remedy <- suggest_remedy(fit$formula, fit$problem, fit$theta)
+  remedy <- suggest_remedy(fit$formula, fit$problem, fit$theta, fit$call)
   paste(
     c(
       "This is an estimate for graphs near the observed one only, and not the maximum likelihood ",
@@ -113,7 +109,7 @@ lies_between_modes <- function(fit) {
 }
 
 describe_two_modes <- function(fit) {
-  remedy <- suggest_remedy(fit$formula, fit$problem, fit$theta)
+  remedy <- suggest_remedy(fit$formula, fit$problem, fit$theta, fit$call)
   paste(
     c(
       "The fitted model has two modes, and the observed network lies between them: with ",

@@ -27,11 +27,12 @@ new_fit <- function(result, problem, formula, call, control) {
       method = result$method,
       status = if (result$local) "local" else "converged",
       naive_errors = result$naive_errors,
+      # For a fit that summed over all graphs, evenly spaced quantiles.
       sampled_ties = result$sample$ties,
       loglik = result$loglik,
       null_loglik = result$null_loglik,
       dyads = result$dyads,
-      sample = as_mcmc_list(result$sample, names),
+      sample = if (result$method != "exact") as_mcmc_list(result$sample, names),
       memory = result$sample$memory,
       network = problem$network$source,
       problem = problem,

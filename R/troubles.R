@@ -1,6 +1,6 @@
 # Explains why the core found no estimate.
-refuse_fit <- function(result, problem, formula) {
-  remedy <- suggest_remedy(formula, problem, result$theta)
+refuse_fit <- function(result, problem, formula, call = NULL) {
+  remedy <- suggest_remedy(formula, problem, result$theta, call)
   risky <- remedy$risky
   explanation <- switch(
     result$trouble,
@@ -89,7 +89,7 @@ DAMPED_BY <- list(
   gwdsp = c("twopath", "m2star", "threetrail")
 )
 
-suggest_remedy <- function(formula, problem, theta = NULL) {
+suggest_remedy <- function(formula, problem, theta = NULL, call = NULL) {
   calls <- split_sum(formula[[length(formula)]])
   damped <- lapply(calls, function(term) {
     name <- deparse1(if (is.call(term)) term[[1]] else term)
@@ -121,10 +121,14 @@ suggest_remedy <- function(formula, problem, theta = NULL) {
       deparse1(formula),
       if (length(constraints)) c(", constraints = ~", paste(constraints, collapse = " + ")),
       if (length(offsets)) c(", offset.coef = ", deparse1(offsets)),
+      if (!is.null(call$basis)) c(", basis = ", name_of_network(call$basis)),
       ")"
     )
   )
 }
+
+# A call made by do.call() holds the network itself, and not its name.
+name_of_network <- function(basis) if (is.language(basis)) deparse1(basis) else "your_network"
 
 #' @export
 plot.ergmrs_degenerate <- function(x, ...) {

@@ -52,7 +52,8 @@ fit, \code{sample}: simulated less observed statistics, as a coda \code{mcmc.lis
 \description{
 Finds the maximum likelihood estimate: exactly where the likelihood has a formula
 (dyad-independent terms, with or without \code{mutual}; \code{shells} alone, if the graphs can be counted
-in time), and by Monte Carlo otherwise.
+in time) or the graphs are few enough to sum over (up to 7 nodes, or 5 if directed, unless
+covariates tell most of them apart), and by Monte Carlo otherwise.
 A fit is returned only if it converged; \link{ergmrs-conditions} lists what is said when it cannot.
 }
 \details{

@@ -78,7 +78,8 @@ expect_maximum <- function(fit, scores, seen) {
   free <- coef(fit)[fit$standing == "estimated"]
   exact <- stats::optim(free, loss, method = "BFGS", hessian = TRUE)
   errors <- sqrt(diag(vcov(fit)))[names(free)]
-  testthat::expect_lt(max(abs(free - exact$par) / errors), 0.1)
-  testthat::expect_lt(abs(logLik(fit) + exact$value), 0.1)
+  tolerance <- if (fit$method == "exact") 1e-4 else 0.1
+  testthat::expect_lt(max(abs(free - exact$par) / errors), tolerance)
+  testthat::expect_lt(abs(logLik(fit) + exact$value), tolerance)
   invisible(errors / sqrt(diag(solve(exact$hessian))))
 }

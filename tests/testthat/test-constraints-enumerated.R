@@ -22,7 +22,10 @@ expect_enumerated <- function(world, constraints, allowed, terms, statistics) {
   errors <- sqrt(diag(solve(exact$hessian)))
 
   nw <- world$draw(graphs[observed])
-  control <- control.ergmrs(seed = 1, threads = 1, precision = 0.02)
+  summed <- ergmrs(terms, constraints, basis = nw)
+  testthat::expect_lt(max(abs(coef(summed) - exact$par) / errors), 1e-4, label = label)
+  testthat::expect_equal(c(logLik(summed)), -exact$value, label = label)
+  control <- control.ergmrs(seed = 1, threads = 1, precision = 0.02, force.main = TRUE)
   fit <- ergmrs(terms, constraints, basis = nw, control = control)
   testthat::expect_lt(max(abs(coef(fit) - exact$par) / errors), 0.1, label = label)
   testthat::expect_lt(max(abs(sqrt(diag(vcov(fit))) / errors - 1)), 0.12, label = label)

@@ -114,20 +114,24 @@ test_that("an offset of -Inf forbids what its term counts", {
   expect_error(ergmrs(pairs ~ edges + offset(triangle)), "`offset.coef` has 0 values")
 })
 
-test_that("fits match the likelihood summed over all graphs on six nodes", {
-  world <- six_node_graphs()
-  control <- seeded(precision = 0.02)
-  linear <- function(theta) theta[1] * world$edges + theta[2] * world$triangles
-  for (nw in list(six_with(), with_missing_ties(six_with(), c(1, 5), 5:6))) {
-    fit <- ergmrs(nw ~ edges + triangle, control = control)
-    expect_lt(max(abs(expect_maximum(fit, linear, world$agrees_with(nw)) - 1)), 0.12)
-  }
+for (force.main in c(FALSE, TRUE)) {
+  kind <- if (force.main) "sampled" else "exact"
+  test_that(paste(kind, "fits match the likelihood summed over all graphs on six nodes"), {
+    world <- six_node_graphs()
+    control <- seeded(precision = 0.02, force.main = force.main)
+    linear <- function(theta) theta[1] * world$edges + theta[2] * world$triangles
+    for (nw in list(six_with(), with_missing_ties(six_with(), c(1, 5), 5:6))) {
+      fit <- ergmrs(nw ~ edges + triangle, control = control)
+      expect_identical(fit$method, if (force.main) "monte_carlo" else "exact")
+      expect_lt(max(abs(expect_maximum(fit, linear, world$agrees_with(nw)) - 1)), 0.12)
+    }
 
-  path <- network_of(c(1, 2, 2, 3, 3, 4, 4, 5, 5, 6))
-  fit <- ergmrs(path ~ edges + offset(triangle), offset.coef = -Inf, control = control)
-  forbidding <- function(theta) theta * world$edges + log(world$triangles == 0)
-  expect_lt(abs(expect_maximum(fit, forbidding, world$agrees_with(path)) - 1), 0.12)
-})
+    path <- network_of(c(1, 2, 2, 3, 3, 4, 4, 5, 5, 6))
+    fit <- ergmrs(path ~ edges + offset(triangle), offset.coef = -Inf, control = control)
+    forbidding <- function(theta) theta * world$edges + log(world$triangles == 0)
+    expect_lt(abs(expect_maximum(fit, forbidding, world$agrees_with(path)) - 1), 0.12)
+  })
+}
 
 test_that("a curved term's estimate and draws match the sum over all graphs on six nodes", {
   world <- six_node_graphs()
@@ -136,9 +140,12 @@ test_that("a curved term's estimate and draws match the sum over all graphs on s
     theta[1] * world$edges + theta[2] * drop(world$partners %*% weights)
   }
   nw <- network_of(c(combn(4, 2), 1, 5), 6)
-  fit <- ergmrs(nw ~ edges + gwesp(0.5), control = seeded(precision = 0.02))
-  expect_identical(unname(fit$standing), rep("estimated", 3))
-  expect_maximum(fit, curved, world$agrees_with(nw))
+  for (force.main in c(FALSE, TRUE)) {
+    control <- seeded(precision = 0.02, force.main = force.main)
+    fit <- ergmrs(nw ~ edges + gwesp(0.5), control = control)
+    expect_identical(unname(fit$standing), rep("estimated", 3))
+    expect_maximum(fit, curved, world$agrees_with(nw))
+  }
 
   theta <- c(-1, 0.4, 0.8)
   draws <- ergmrs_simulate(nw ~ edges + gwesp(0.5), theta, 4000, "stats", control = seeded())

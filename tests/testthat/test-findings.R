@@ -8,8 +8,11 @@ expect_findings <- function(fit, classes, text) {
 
 test_that("a covariate in the billions is fitted without a word", {
   six <- six_with(x = c(1, 4, 2, 7, 3, 5) * 1e9)
-  fit <- expect_silent(ergmrs(six ~ edges + absdiff("x") + triangle, control = seeded()))
-  expect_lt(max(abs(coef(fit) - c(-0.5388, 1.6187e-10, -0.0317)) / standard_errors(fit)), 0.15)
+  terms <- six ~ edges + absdiff("x") + triangle
+  truth <- c(-0.5388, 1.6187e-10, -0.0317)
+  expect_equal(unname(coef(expect_silent(ergmrs(terms)))) / truth, rep(1, 3), tolerance = 1e-3)
+  fit <- expect_silent(ergmrs(terms, control = seeded(force.main = TRUE)))
+  expect_lt(max(abs(coef(fit) - truth) / standard_errors(fit)), 0.15)
 })
 
 test_that("missing ties are left out of the fit and imputed in its check", {
@@ -37,10 +40,13 @@ test_that("statistics at a bound together have infinite estimates and a finite l
 test_that("beside an infinite estimate the others maximise the likelihood", {
   world <- six_node_graphs()
   path <- network_of(c(1, 2, 2, 3, 3, 4, 4, 5, 5, 6))
-  fit <- fit_with_warnings(path ~ edges + triangle, control = seeded(precision = 0.02))
-  expect_findings(fit, "infinite", "`triangle` [(]-Inf[)].* as small as it can be")
   scores <- function(theta) theta * world$edges + log(world$triangles == 0)
-  expect_maximum(fit, scores, world$agrees_with(path))
+  for (force.main in c(FALSE, TRUE)) {
+    control <- seeded(precision = 0.02, force.main = force.main)
+    fit <- fit_with_warnings(path ~ edges + triangle, control = control)
+    expect_findings(fit, "infinite", "`triangle` [(]-Inf[)].* as small as it can be")
+    expect_maximum(fit, scores, world$agrees_with(path))
+  }
 })
 
 test_that("a statistic that follows from others, or is constant, has no estimate", {
@@ -73,7 +79,10 @@ test_that("a degenerate model stops, with a call that runs and samples to plot",
   expect_equal(error$samples$ties - 88, error$samples$edges)
   expect_match(drawn_text(plot(error)), "[Oo]bserved", all = FALSE)
 
-  error <- expect_error(ergmrs(karate ~ edges + triangle, control = seeded()), "degenerate")
+  error <- expect_error(
+    ergmrs(~ edges + triangle, basis = karate, control = seeded()),
+    "degenerate"
+  )
   expect_gt(max(error$samples$ties), 2 * 78)
   call <- str2lang(sub(".*\n", "", conditionMessage(error)))
   call$control <- seeded()
@@ -81,17 +90,16 @@ test_that("a degenerate model stops, with a call that runs and samples to plot",
 })
 
 test_that("an estimate between two modes is returned, and said to be so", {
-  terms <- network_of(c(combn(5, 2)), 7) ~ edges + triangle
-  # The valley is only just deep enough to report, and some runs stop as degenerate.
-  fits <- lapply(1:10, function(seed) {
-    tryCatch(fit_with_warnings(terms, control = seeded(seed)), ergmrs_degenerate = function(e) NULL)
-  })
-  fit <- Find(function(fit) length(fit$warnings) > 0, fits)
+  fit <- fit_with_warnings(network_of(c(combn(6, 2)), 7) ~ edges + triangle)
   expect_findings(fit, "two_modes", "two modes.*`triangle`")
   expect_identical(fit$status, "converged")
-  # From a sum over all 2^21 graphs, in which 10 ties are rare beside 4 or 21.
-  expect_lt(max(abs(coef(fit) - c(-1.5171, 0.9933)) / standard_errors(fit)), 0.15)
+  # From a sum over all 2^21 graphs, in which 15 ties are rare beside 4 or 21.
+  expect_equal(coef(fit), c(edges = -1.482, triangle = 1.027), tolerance = 1e-3)
   expect_match(drawn_text(plot(fit$warnings[[1]])), "[Oo]bserved", all = FALSE)
+  expect_null(fit$sample)
+  ties <- simulate(fit, 4000, seed = 1, output = "stats")[, "edges"]
+  expect_lt(abs(mean(ties) - 15), 4 * sd(ties) / sqrt(4000))
+  expect_lt(abs(cor(ties[-1], ties[-4000])), 0.07)
 })
 
 test_that("a model whose mass lies on far denser graphs is labelled local", {
@@ -143,6 +151,27 @@ test_that("the smallest, empty and complete networks give their limits", {
       expect_setequal(simulate(all, 5, 1, output = "stats")[, 1], choose(nodes, 2))
     }
   }
+})
+
+test_that("each statistic at a bound of its own is infinite, in any order of the terms", {
+  for (nodes in c(6, 12)) {
+    for (terms in c(~ edges + triangle + isolates, ~ isolates + triangle + edges)) {
+      fit <- fit_with_warnings(terms, basis = network_of(c(combn(nodes, 2))))
+      expect_named(fit$warnings, "ergmrs_infinite")
+      expect_mapequal(coef(fit), c(edges = Inf, triangle = Inf, isolates = -Inf))
+    }
+  }
+})
+
+test_that("target statistics on few nodes are matched exactly, or refused if out of reach", {
+  world <- six_node_graphs()
+  fit <- ergmrs(six_with() ~ edges + triangle, target.stats = c(6.5, 1.7))
+  statistics <- cbind(world$edges, world$triangles)
+  expect_equal(drop(c(proportions(exp(statistics %*% coef(fit)))) %*% statistics), c(6.5, 1.7))
+  expect_error(
+    suppressMessages(ergmrs(six_with() ~ edges + triangle, target.stats = c(3, 5))),
+    class = "ergmrs_unsettled"
+  )
 })
 
 test_that("a network with no dyad both observed and free is refused", {

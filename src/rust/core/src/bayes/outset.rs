@@ -25,7 +25,8 @@ pub fn set_out(
     runner: &Runner,
 ) -> Result<std::result::Result<Outset, Failure>> {
     let (model, log_likelihood) = (&problem.model, Ceiling::is_available(problem));
-    let mut options = Options { precision: 0.15, log_likelihood, ..options.clone() };
+    let mut options =
+        Options { precision: 0.15, log_likelihood, force_sampling: true, ..options.clone() };
     let failure = match estimate::fit(problem, &options, runner)? {
         Ok(fit) => {
             ceiling.refer_to(&fit, prior);

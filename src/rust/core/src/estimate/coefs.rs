@@ -34,6 +34,8 @@ pub struct Coefs {
     standing: Vec<Standing>,
     /// The direction in which the likelihood rises for ever.
     pub recession: DVector<f64>,
+    /// Whether the witnesses hold every graph, so that what they lack cannot occur.
+    pub sees_every_graph: bool,
 }
 
 impl Coefs {
@@ -50,6 +52,7 @@ impl Coefs {
                 .map(|&fixed| if fixed { Standing::Offset } else { Standing::Estimated })
                 .collect(),
             recession: DVector::zeros(coefs),
+            sees_every_graph: false,
         }
     }
 
@@ -64,6 +67,15 @@ impl Coefs {
             let range = problem.model.decay_of(k).map(|curve| curve.decay_range());
             range.is_none_or(|(low, high)| low < self.theta[k] && self.theta[k] < high)
         })
+    }
+
+    /// Whether a coefficient has grown without end while its decay made up for it. The likelihood
+    /// flattens that way, but has no maximum there.
+    pub fn runs_off_along_a_curve(&self, problem: &Problem) -> bool {
+        let interior = self.interior(problem);
+        let is_curve = |k: &usize| interior[*k] && problem.model.decay_of(*k).is_some();
+        let mut curves = (1..interior.len()).filter(is_curve).map(|decay| decay - 1);
+        curves.any(|k| self.free[k] && self.theta[k].abs() > -RULED_OUT)
     }
 
     pub fn standing(&self, problem: &Problem) -> Vec<Standing> {
@@ -122,29 +134,49 @@ impl Coefs {
         }
         for (k, null) in &nulls {
             if self.open_slopes(problem, &rows, null).iter().all(|&slope| slope == 0.0) {
-                self.hold(problem, *k, null);
+                self.hold(problem, &rows, *k, null);
             }
+        }
+        // Holding a coefficient moves the others, which may bring back rows that were ruled out.
+        if before.0 != self.free {
+            let slopes = self.slopes(problem, &rows, &self.recession);
+            self.rule_out(problem, &rows, &self.recession.clone(), &slopes, 0.0);
         }
         before != (self.free.clone(), self.recession.clone())
     }
 
-    fn hold(&mut self, problem: &Problem, coef: usize, null: &DVector<f64>) {
+    fn hold(&mut self, problem: &Problem, rows: &[&[Entry]], coef: usize, null: &DVector<f64>) {
         let model = &problem.model;
         let others: Vec<usize> = (0..null.len()).filter(|&k| k != coef && null[k] != 0.0).collect();
         if self.recession[coef] == 0.0 {
             let share = self.theta[coef];
             self.theta.iter_mut().zip(null.iter()).for_each(|(theta, null)| *theta -= share * null);
-            // A structure that was never seen, in the network or in the sample, may still be possible.
-            let unseen =
-                others.is_empty() && model.project(&problem.counts, &self.theta)[coef] == 0.0;
-            if unseen && model.reach(coef) > Reach::Pair && problem.toggles_freely() {
-                (self.theta[coef], self.recession[coef]) = (RULED_OUT, RULED_OUT);
+            if let Some(far) = self.end_of_range(problem, rows, coef).filter(|_| others.is_empty())
+            {
+                (self.theta[coef], self.recession[coef]) = (far, far);
             }
         }
         (self.free[coef], self.standing[coef]) = (false, Standing::Aliased(others));
         if coef + 1 < self.free.len() && model.decay_of(coef + 1).is_some() && self.free[coef + 1] {
             (self.free[coef + 1], self.standing[coef + 1]) = (false, Standing::Aliased(vec![coef]));
         }
+    }
+
+    /// A stand-in for the infinite estimate of a statistic that no graph left open changes, if it is
+    /// at a bound of its own. So it does not matter which of two such terms comes first.
+    fn end_of_range(&self, problem: &Problem, rows: &[&[Entry]], coef: usize) -> Option<f64> {
+        let model = &problem.model;
+        let alone = DVector::from_fn(self.theta.len(), |k, _| f64::from(k == coef));
+        let slopes = self.slopes(problem, rows, &alone);
+        let (least, most) =
+            slopes.iter().fold((0.0, 0.0), |(a, b), &slope| (slope.min(a), slope.max(b)));
+        if (least == 0.0) != (most == 0.0) {
+            return Some(RULED_OUT / (least + most));
+        }
+        // A structure that was never seen, in the network or in the sample, may still be possible.
+        let unseen = model.project(&problem.counts, &self.theta)[coef] == 0.0 && least == most;
+        let may_occur = model.reach(coef) > Reach::Pair && problem.toggles_freely();
+        (unseen && may_occur && !self.sees_every_graph).then_some(RULED_OUT)
     }
 
     /// Goes along a direction until the rows that it lowers are ruled out, and then along the
@@ -160,14 +192,27 @@ impl Coefs {
             lowered.map(|(row, slope)| dot(row, &weights) / slope).fold(f64::INFINITY, f64::min);
         self.theta.iter_mut().zip(direction.iter()).for_each(|(theta, part)| *theta -= run * part);
         for (direction, slopes) in [direction, &earlier].into_iter().zip(slopes) {
-            let weights = problem.model.weights(&self.theta);
-            let lowered = rows.iter().zip(slopes).filter(|(_, slope)| *slope < 0.0);
-            let lengths =
-                lowered.map(|(row, slope)| (RULED_OUT - dot(row, &weights)).min(-1.0) / slope);
-            let step = lengths.fold(0.0, f64::max) * direction;
-            self.theta.iter_mut().zip(step.iter()).for_each(|(theta, step)| *theta += step);
-            self.recession += step;
+            self.rule_out(problem, rows, direction, &slopes, 1.0);
         }
+    }
+
+    /// Goes along a direction until each row with a negative slope is ruled out, and has fallen by
+    /// at least `least_fall`.
+    fn rule_out(
+        &mut self,
+        problem: &Problem,
+        rows: &[&[Entry]],
+        direction: &DVector<f64>,
+        slopes: &[f64],
+        least_fall: f64,
+    ) {
+        let weights = problem.model.weights(&self.theta);
+        let lowered = rows.iter().zip(slopes).filter(|(_, slope)| **slope < 0.0);
+        let lengths =
+            lowered.map(|(row, slope)| (RULED_OUT - dot(row, &weights)).min(-least_fall) / slope);
+        let step = lengths.fold(0.0, f64::max) * direction;
+        self.theta.iter_mut().zip(step.iter()).for_each(|(theta, step)| *theta += step);
+        self.recession += step;
     }
 
     /// As [`Self::slopes`], but 0 for the rows that are ruled out already.

@@ -1,9 +1,10 @@
-//! Estimates: exact where a formula exists, by Monte Carlo otherwise.
+//! Estimates: exact where a formula exists or the graphs are few, by Monte Carlo otherwise.
 
 mod burn_in;
 pub(crate) mod coefs;
 pub(crate) mod comparisons;
 pub(crate) mod dyad_table;
+mod enumeration;
 pub(crate) mod exact;
 pub(crate) mod factor;
 mod fit;
@@ -32,7 +33,10 @@ pub fn fit(problem: &Problem, options: &Options, runner: &Runner) -> Result<Outc
     if problem.space.degeneracy.is_some() {
         return shells::fit(problem, options, runner);
     }
-    match exact::fit(problem, options, runner)? {
+    if let Some(outcome) = exact::fit(problem, options, runner)? {
+        return Ok(outcome);
+    }
+    match enumeration::fit(problem, options, runner)? {
         Some(outcome) => Ok(outcome),
         None => monte_carlo::fit(problem, options, runner),
     }

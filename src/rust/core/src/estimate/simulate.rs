@@ -1,6 +1,6 @@
 //! Draws from a model.
 
-use super::{burn_in, shells};
+use super::{burn_in, enumeration, shells};
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::random::{Random, seeded, split};
@@ -24,6 +24,7 @@ pub struct Simulation<'a> {
     pub theta: &'a [f64],
     pub draws: usize,
     /// Steps for each effective draw, if a fit to `start` has measured them at `theta`.
+    /// It is 0 if the fit summed over all graphs.
     pub memory: Option<f64>,
     /// The correlation of successive draws that the spacing aims at.
     pub correlation: f64,
@@ -43,6 +44,8 @@ pub fn simulate<T: Send>(
 ) -> Result<Vec<T>> {
     if simulation.space.degeneracy.is_some() {
         shells::simulate(simulation, runner, keep)
+    } else if enumeration::serves(simulation) {
+        enumeration::simulate(simulation, runner, keep)
     } else {
         by_chains(simulation, runner, keep)
     }
@@ -88,7 +91,7 @@ impl Plan {
         let length = spacing * draws as f64;
         let mut chain = Box::new(Chain::new(sampler, start.clone(), split(&mut random)));
         chain.drift = model.counts(start);
-        let memory = match simulation.memory {
+        let memory = match simulation.memory.filter(|&memory| memory != enumeration::NO_MEMORY) {
             Some(memory) => {
                 let kernel = sampler.kernel(model.weights(theta), &chain);
                 chain.run(&kernel, (DEPARTURE * memory) as u64, runner)?;

@@ -1,0 +1,173 @@
+//! All graphs of a small space, tallied by the counts that the model weighs.
+
+use std::ops::ControlFlow;
+
+use rand::Rng;
+use rustc_hash::FxHashMap;
+
+use super::walk::Walk;
+use crate::error::Result;
+use crate::estimate::comparisons::Comparisons;
+use crate::estimate::maximise::Moments;
+use crate::estimate::{Problem, Sample};
+use crate::random::seeded;
+use crate::runner::Runner;
+use crate::terms::{Accumulator, Entry, Model, SparseRows, dot};
+
+/// With more kinds of graph than this, as continuous covariates make, sampling is the quicker way.
+const MOST_KINDS: usize = 1 << 16;
+/// A curved model takes more steps to its maximum, and each costs more.
+const MOST_CURVED_KINDS: usize = 1 << 12;
+const QUANTILES: usize = 2000;
+
+/// Graphs with the same counts and the same number of ties.
+struct Kind {
+    ties: f64,
+    graphs: f64,
+    /// How many of them agree with what was observed.
+    agreeing: f64,
+}
+
+pub struct Census {
+    kinds: Vec<Kind>,
+    /// By kind, its counts less those of the observed graph with its missing dyads untied.
+    gains: SparseRows,
+    /// By slot, a bound on the rounding error of those.
+    rounding: Vec<f64>,
+}
+
+/// The likelihood, as all graphs and as those that agree with the data.
+pub struct Tables {
+    pub all: Comparisons,
+    agreeing: Option<Comparisons>,
+}
+
+impl Census {
+    /// None if there are too many kinds.
+    pub fn take(problem: &Problem, runner: &Runner) -> Result<Option<Self>> {
+        let model = &problem.model;
+        let mut walk = Walk::new(model, &problem.space, &problem.observed);
+        let known = walk.those(|dyad| !problem.missing.contains(&dyad));
+        let (labels, mut sum) = (slot_labels(model), Accumulator::new(model.slots()));
+        let barrier = model.weights(&vec![0.0; model.coefs()]);
+        let mut census = Self {
+            kinds: Vec::new(),
+            gains: SparseRows::default(),
+            rounding: vec![0.0; model.slots()],
+        };
+        let most = if model.is_curved() { MOST_CURVED_KINDS } else { MOST_KINDS };
+        let mut places: FxHashMap<(u64, i32), Option<u32>> = FxHashMap::default();
+        let add = |print: u64, entry: &Entry| {
+            print.wrapping_add(labels[entry.index as usize].wrapping_mul(fingerprint(entry.value)))
+        };
+        let flow = walk.run(runner, add, |walk, print| {
+            let place = places.entry((print, walk.ties_gained())).or_insert_with(|| {
+                for change in walk.changes() {
+                    sum.add_row(change, 1.0);
+                    for &Entry { index, value } in change {
+                        let rounding = &mut census.rounding[index as usize];
+                        *rounding = rounding.max(1e-13 * value.abs());
+                    }
+                }
+                let gains = sum.take();
+                (dot(gains, &barrier) == 0.0).then(|| {
+                    let ties = problem.observed.tie_count() as f64 + f64::from(walk.ties_gained());
+                    census.kinds.push(Kind { ties, graphs: 0.0, agreeing: 0.0 });
+                    census
+                        .gains
+                        .push(gains.iter().filter(|e| labels[e.index as usize] != 0).copied());
+                    census.kinds.len() as u32 - 1
+                })
+            });
+            if let Some(place) = *place {
+                let kind = &mut census.kinds[place as usize];
+                kind.graphs += 1.0;
+                kind.agreeing += f64::from(walk.toggled & known == 0);
+            }
+            if places.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok(flow.is_continue().then_some(census))
+    }
+
+    /// Rows are measured from the agreeing graph that is likeliest at `theta`, since that is the
+    /// one to lie on any bound that the estimate runs to.
+    pub fn tables(&self, problem: &Problem, theta: &[f64]) -> Tables {
+        let (model, weights) = (&problem.model, problem.model.weights(theta));
+        let kinds = || self.kinds.iter().zip(self.gains.iter());
+        let agreeing = || kinds().filter(|(kind, _)| kind.agreeing > 0.0);
+        let likeliest =
+            agreeing().max_by(|(_, a), (_, b)| dot(a, &weights).total_cmp(&dot(b, &weights)));
+        let mut excess = SparseRows::default();
+        excess.push_dense(problem.excess.as_deref().unwrap_or_default());
+        let mut sum = Accumulator::new(model.slots());
+        let mut table = |graphs: fn(&Kind) -> f64| {
+            let mut table = Comparisons::default();
+            for (kind, gains) in kinds().filter(|(kind, _)| graphs(kind) > 0.0) {
+                sum.add_row(gains, 1.0);
+                sum.add_row(likeliest.map_or(&[], |(_, gains)| gains), -1.0);
+                sum.add_row(excess.row(0), 1.0);
+                let row = sum.take().iter().copied();
+                let is_real =
+                    |entry: &Entry| entry.value.abs() > self.rounding[entry.index as usize];
+                table.push(row.filter(is_real), graphs(kind).ln());
+            }
+            table.end_group(1.0);
+            table
+        };
+        Tables {
+            all: table(|kind| kind.graphs),
+            agreeing: (!problem.missing.is_empty()).then(|| table(|kind| kind.agreeing)),
+        }
+    }
+
+    /// Graphs at evenly spaced quantiles of the number of ties: a sample without its chance.
+    pub fn quantiles(&self, model: &Model, all: &mut Comparisons, theta: &[f64]) -> Sample {
+        let chances = all.row_chances(model, theta);
+        let mut order: Vec<usize> = (0..chances.len()).collect();
+        order.sort_by(|&a, &b| self.kinds[a].ties.total_cmp(&self.kinds[b].ties));
+        let (mut picked, mut below) = (Vec::new(), 0.0);
+        for kind in order {
+            below += chances[kind];
+            picked.resize((below * QUANTILES as f64).round() as usize, kind);
+        }
+        Sample {
+            deviations: all.statistics(model, theta).select_rows(&picked),
+            ties: picked.iter().map(|&kind| self.kinds[kind].ties).collect(),
+            chains: 1,
+            interval: 1,
+            memory: super::NO_MEMORY,
+        }
+    }
+}
+
+impl Tables {
+    pub fn moments(&mut self, model: &Model, theta: &[f64]) -> Moments {
+        let mut moments = self.all.moments(model, theta);
+        if let Some(agreeing) = &mut self.agreeing {
+            moments.add(&agreeing.moments(model, theta), -1.0);
+        }
+        moments
+    }
+}
+
+/// A random odd number for each slot that can have a weight, and 0 for the others.
+fn slot_labels(model: &Model) -> Vec<u64> {
+    let (mut random, generic) = (seeded(0), vec![0.7; model.coefs()]);
+    let (loadings, weights) = (model.loadings(&generic), model.weights(&generic));
+    let label = |(row, weight): (&[Entry], f64)| {
+        if row.is_empty() && weight == 0.0 { 0 } else { random.next_u64() | 1 }
+    };
+    loadings.iter().zip(weights).map(label).collect()
+}
+
+/// Fingerprints add up as whole numbers do. Other amounts cancel their own negatives only.
+#[inline(always)]
+fn fingerprint(amount: f64) -> u64 {
+    let whole = amount as i32;
+    if f64::from(whole) == amount {
+        return whole as u64;
+    }
+    let scramble = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let print = scramble(scramble(scramble(amount.abs().to_bits())));
+    if amount < 0.0 { print.wrapping_neg() } else { print }
+}
