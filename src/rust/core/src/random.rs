@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 
-pub type Random = rand_chacha::ChaCha8Rng;
+pub type Random = rand::rngs::Xoshiro256PlusPlus;
 
 pub fn seeded(seed: u64) -> Random {
     Random::seed_from_u64(seed)
@@ -10,7 +10,7 @@ pub fn seeded(seed: u64) -> Random {
 
 /// An independent generator for one job.
 pub fn split(parent: &mut Random) -> Random {
-    Random::from_rng(parent)
+    seeded(parent.next_u64())
 }
 
 /// Uniform on `0..bound`, with a bias of at most `bound / 2^64`.

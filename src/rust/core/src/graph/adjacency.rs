@@ -1,9 +1,13 @@
 //! A simple graph that is cheap to toggle and to query.
 
+use serde::{Deserialize, Serialize};
+
+use super::bits::Bits;
+use super::lists::{Lists, SHORT};
 use super::{Dyad, Frame, Node};
 
-/// Up to this many nodes a graph also keeps bit rows, which then fit in the processor's cache.
-const MOST_NODES_WITH_BITS: u32 = 4096;
+/// Bit rows of up to so many words are quicker to intersect than lists of any length.
+const FEW_WORDS: usize = 8;
 
 /// Which of a node's ties are meant. In an undirected graph both mean all of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,25 +22,23 @@ impl Side {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Graph {
     frame: Frame,
     tie_count: usize,
     /// Out-neighbours by node and then, if directed, in-neighbours; in no order.
-    lists: Vec<Vec<Node>>,
+    lists: Lists,
     first_in_row: usize,
-    /// The same rows as bits, `words` to a row; `words` is 0 in large graphs.
-    bits: Vec<u64>,
-    words: usize,
+    /// The same rows, unless the graph is large.
+    bits: Bits,
 }
 
 impl Graph {
     pub fn empty(frame: Frame) -> Self {
         let first_in_row = if frame.directed { frame.size() } else { 0 };
         let rows = first_in_row + frame.size();
-        let words = if frame.nodes <= MOST_NODES_WITH_BITS { frame.size().div_ceil(64) } else { 0 };
-        let (lists, bits) = (vec![Vec::new(); rows], vec![0; rows * words]);
-        Self { frame, tie_count: 0, lists, first_in_row, bits, words }
+        let (lists, bits) = (Lists::new(rows), Bits::new(rows, frame.size()));
+        Self { frame, tie_count: 0, lists, first_in_row, bits }
     }
 
     /// The ties must be distinct dyads of the frame.
@@ -67,12 +69,12 @@ impl Graph {
 
     #[inline]
     pub fn neighbours(&self, node: Node, side: Side) -> &[Node] {
-        &self.lists[self.row(node, side)]
+        self.lists.get(self.row(node, side))
     }
 
     #[inline]
     pub fn degree(&self, node: Node, side: Side) -> usize {
-        self.neighbours(node, side).len()
+        self.lists.len(self.row(node, side))
     }
 
     /// A node's in-neighbours if the graph is directed, else none: with its out-neighbours
@@ -82,7 +84,14 @@ impl Graph {
         if self.frame.directed { self.neighbours(node, Side::In) } else { &[] }
     }
 
-    #[inline]
+    /// How many ties a node has, whatever their directions.
+    #[inline(always)]
+    pub fn tie_ends(&self, node: Node) -> usize {
+        let received = if self.frame.directed { self.degree(node, Side::In) } else { 0 };
+        self.degree(node, Side::Out) + received
+    }
+
+    #[inline(always)]
     pub fn has(&self, from: Node, to: Node) -> bool {
         self.links(from, Side::Out, to)
     }
@@ -90,74 +99,84 @@ impl Graph {
     /// Whether `other` is a neighbour of `node` on that side.
     #[inline(always)]
     pub fn links(&self, node: Node, side: Side, other: Node) -> bool {
-        if self.words > 0 {
-            return self.bits[self.row(node, side) * self.words + other as usize / 64]
-                >> (other % 64)
-                & 1
-                == 1;
-        }
-        // Only at a hub is a visit to the other end's list worth its cache miss.
-        let near = self.neighbours(node, side);
-        if near.len() <= 32 {
-            // Without an early exit the loop's length is predictable.
-            near.iter().fold(false, |found, &listed| found | (listed == other))
-        } else if self.degree(other, side.opposite()) < near.len() {
-            self.neighbours(other, side.opposite()).contains(&node)
+        let row = self.row(node, side);
+        if self.bits.words > 0 {
+            self.bits.has(row, other)
+        } else if self.lists.len(row) <= SHORT {
+            self.lists.head(row).places_of(&[other]) != 0
         } else {
-            near.contains(&other)
+            self.links_from_hub(node, side, other)
         }
     }
 
     /// Visits the nodes that neighbour both `a` and `b` on the given sides.
     #[inline(always)]
     pub fn for_each_common(&self, a: (Node, Side), b: (Node, Side), mut visit: impl FnMut(Node)) {
-        if self.prefers_bits(a) {
-            for (index, mut word) in self.common_words(a, b).enumerate() {
-                while word != 0 {
-                    visit(index as Node * 64 + word.trailing_zeros());
-                    word &= word - 1;
-                }
+        let (first, second) = (self.row(a.0, a.1), self.row(b.0, b.1));
+        if self.has_few_words() {
+            self.bits.for_each_common([first], [second], visit);
+        } else if let Some(mut places) = self.common_places(first, second) {
+            while places != 0 {
+                visit(self.lists.get(second)[places.trailing_zeros() as usize]);
+                places &= places - 1;
             }
         } else {
-            let (few, many) = self.shorter_first(a, b);
-            for &node in self.neighbours(few.0, few.1) {
-                if self.links(many.0, many.1, node) {
-                    visit(node);
-                }
-            }
+            self.for_each_common_of_hub(a, b, &mut visit);
         }
     }
 
     #[inline(always)]
     pub fn count_common(&self, a: (Node, Side), b: (Node, Side)) -> usize {
-        if self.prefers_bits(a) {
-            self.common_words(a, b).map(|word| word.count_ones() as usize).sum()
+        let (first, second) = (self.row(a.0, a.1), self.row(b.0, b.1));
+        if self.has_few_words() {
+            self.bits.count_common(first, second)
+        } else if let Some(places) = self.common_places(first, second) {
+            places.count_ones() as usize
         } else {
-            let (few, many) = self.shorter_first(a, b);
-            let nodes = self.neighbours(few.0, few.1).iter();
-            nodes.filter(|&&node| self.links(many.0, many.1, node)).count()
+            self.count_common_of_hub(a, b)
+        }
+    }
+
+    /// Visits the middles of the two-paths between two nodes, whatever the ties' directions.
+    /// Each comes with a number of paths, and may come again with more.
+    #[inline(always)]
+    pub fn for_each_between(&self, a: Node, b: Node, mut visit: impl FnMut(Node, u32)) {
+        const SIDES: [Side; 2] = [Side::Out, Side::In];
+        if !self.frame.directed {
+            self.for_each_common((a, Side::Out), (b, Side::Out), |middle| visit(middle, 1));
+        } else if self.has_few_words() {
+            let [a, b] = [a, b].map(|node| SIDES.map(|side| self.row(node, side)));
+            self.bits.for_each_common(a, b, |middle| {
+                let ties = |[out, into]: [usize; 2]| {
+                    u32::from(self.bits.has(out, middle)) + u32::from(self.bits.has(into, middle))
+                };
+                visit(middle, ties(a) * ties(b));
+            });
+        } else {
+            for (first, second) in SIDES.into_iter().flat_map(|a| SIDES.map(|b| (a, b))) {
+                self.for_each_common((a, first), (b, second), |middle| visit(middle, 1));
+            }
         }
     }
 
     /// The tie must be absent.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, tie: Dyad) {
         debug_assert!(self.frame.can_join(tie.tail, tie.head) && !self.has(tie.tail, tie.head));
         for (row, node) in self.entries(tie) {
-            self.lists[row].push(node);
-            self.flip_bit(row, node);
+            self.lists.push(row, node);
+            self.bits.flip(row, node);
         }
         self.tie_count += 1;
     }
 
     /// The tie must be present.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, tie: Dyad) {
+        debug_assert!(self.has(tie.tail, tie.head));
         for (row, node) in self.entries(tie) {
-            let list = &mut self.lists[row];
-            let place = list.iter().position(|&listed| listed == node).expect("the tie exists");
-            list.swap_remove(place);
-            self.flip_bit(row, node);
+            self.lists.remove(row, node);
+            self.bits.flip(row, node);
         }
         self.tie_count -= 1;
     }
@@ -176,22 +195,55 @@ impl Graph {
         [(self.row(tie.tail, Side::Out), tie.head), (self.row(tie.head, Side::In), tie.tail)]
     }
 
-    #[inline]
-    fn flip_bit(&mut self, row: usize, node: Node) {
-        if self.words > 0 {
-            self.bits[row * self.words + node as usize / 64] ^= 1 << (node % 64);
+    #[inline(always)]
+    fn has_few_words(&self) -> bool {
+        (1..=FEW_WORDS).contains(&self.bits.words)
+    }
+
+    /// If both lists are short, the places in the second of the nodes in the first.
+    #[inline(always)]
+    fn common_places(&self, first: usize, second: usize) -> Option<u32> {
+        let sought = self.lists.get(first);
+        (sought.len().max(self.lists.len(second)) <= SHORT)
+            .then(|| self.lists.head(second).places_of(sought))
+    }
+
+    /// Only at a hub is a visit to the other end's list worth its cache miss.
+    fn links_from_hub(&self, hub: Node, side: Side, other: Node) -> bool {
+        let near = self.neighbours(hub, side);
+        if near.len() > 3 * SHORT && self.degree(other, side.opposite()) < near.len() {
+            self.neighbours(other, side.opposite()).contains(&hub)
+        } else {
+            near.contains(&other)
         }
+    }
+
+    fn for_each_common_of_hub(
+        &self,
+        a: (Node, Side),
+        b: (Node, Side),
+        visit: &mut dyn FnMut(Node),
+    ) {
+        let (few, many) = self.shorter_first(a, b);
+        if self.prefers_bits(few) {
+            return self.bits.for_each_common([self.row(a.0, a.1)], [self.row(b.0, b.1)], visit);
+        }
+        let nodes = self.neighbours(few.0, few.1).iter();
+        nodes.filter(|&&node| self.links(many.0, many.1, node)).for_each(|&node| visit(node));
+    }
+
+    fn count_common_of_hub(&self, a: (Node, Side), b: (Node, Side)) -> usize {
+        let (few, many) = self.shorter_first(a, b);
+        if self.prefers_bits(few) {
+            return self.bits.count_common(self.row(a.0, a.1), self.row(b.0, b.1));
+        }
+        let nodes = self.neighbours(few.0, few.1).iter();
+        nodes.filter(|&&node| self.links(many.0, many.1, node)).count()
     }
 
     #[inline(always)]
     fn prefers_bits(&self, (node, side): (Node, Side)) -> bool {
-        self.words > 0 && (self.words <= 8 || self.words <= self.degree(node, side))
-    }
-
-    #[inline(always)]
-    fn common_words(&self, a: (Node, Side), b: (Node, Side)) -> impl Iterator<Item = u64> + '_ {
-        let words = |(node, side)| &self.bits[self.row(node, side) * self.words..][..self.words];
-        words(a).iter().zip(words(b)).map(|(a, b)| a & b)
+        (1..=self.degree(node, side)).contains(&self.bits.words)
     }
 
     #[inline(always)]
@@ -210,7 +262,7 @@ mod tests {
     #[test]
     fn every_storage_agrees_with_a_set_of_ties() {
         let mut random = seeded(1);
-        for nodes in [50, 700, 5000] {
+        for nodes in [50, 200, 400, 700, 5000] {
             for frame in [Frame::undirected(nodes), Frame::directed(nodes)] {
                 let busy: Vec<Node> = (0..50).map(|i| i * (nodes / 50)).collect();
                 let (mut graph, mut ties) = (Graph::empty(frame), HashSet::new());
@@ -233,6 +285,14 @@ mod tests {
                     assert_eq!(found, between);
                     assert_eq!(graph.count_common((a, Side::Out), (b, Side::In)), between.len());
                     assert_eq!(graph.has(a, b), has(a, b));
+                    let links =
+                        |a, b| u32::from(has(a, b)) + u32::from(frame.directed && has(b, a));
+                    let mut paths = 0;
+                    graph.for_each_between(a, b, |k, count| paths += (k + 1) * count);
+                    assert_eq!(
+                        paths,
+                        busy.iter().map(|&k| (k + 1) * links(a, k) * links(k, b)).sum()
+                    );
                 }
                 assert_eq!(graph.ties().collect::<HashSet<_>>(), ties);
             }

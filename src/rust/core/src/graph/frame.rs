@@ -1,6 +1,6 @@
 //! The nodes of a network and the dyads that they form.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::random::{Random, below};
 
@@ -20,7 +20,7 @@ impl Dyad {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub nodes: u32,
     pub directed: bool,

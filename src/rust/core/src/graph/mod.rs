@@ -1,9 +1,11 @@
 //! Graphs: storage and queries.
 
 mod adjacency;
+mod bits;
 mod cores;
 mod frame;
 mod listed;
+mod lists;
 mod order;
 mod peeling;
 

@@ -1,10 +1,10 @@
 //! Proposals of new ties: a mixture of three ways to pick a dyad.
 
-use rand_distr::Distribution;
-use rand_distr::weighted::WeightedAliasIndex;
+use rand::Rng;
 
+use super::alias::Alias;
 use super::cells::Cells;
-use crate::graph::Side::{In, Out};
+use crate::graph::Side::Out;
 use crate::graph::{Dyad, Graph, Node};
 use crate::random::{Random, below, coin, two_below};
 use crate::terms::dot;
@@ -26,7 +26,7 @@ pub struct Births {
     /// By row, the chance that a plain birth picks one given dyad.
     plain: Vec<f64>,
     /// None if no dyad is free.
-    cell_choice: Option<WeightedAliasIndex<f64>>,
+    cell_choice: Option<Alias>,
 }
 
 impl Births {
@@ -43,7 +43,7 @@ impl Births {
             cells.cells.iter().map(|cell| cell.size * plain[cell.row as usize]).collect();
         let total: f64 = masses.iter().sum();
         plain.iter_mut().for_each(|chance| *chance /= total);
-        Self { mix: Mix::PLAIN, plain, cell_choice: WeightedAliasIndex::new(masses).ok() }
+        Self { mix: Mix::PLAIN, plain, cell_choice: Alias::new(masses) }
     }
 
     /// A dyad that may be tied already, or not be free. `choice` is uniform on [0, 1).
@@ -69,7 +69,7 @@ impl Births {
 
     #[inline(always)]
     pub fn draw_plain(&self, cells: &Cells, random: &mut Random) -> Option<(Dyad, f64)> {
-        let cell = self.cell_choice.as_ref()?.sample(random);
+        let cell = self.cell_choice.as_ref()?.draw(random.next_u64());
         Some((cells.draw(cell, random), self.plain[cells.cells[cell].row as usize]))
     }
 
@@ -149,16 +149,11 @@ fn draw_closing(graph: &Graph, ties: &[Dyad], random: &mut Random) -> Option<Dya
 #[inline(always)]
 pub fn closing_paths(graph: &Graph, Dyad { tail, head }: Dyad) -> f64 {
     let mut sum = 0.0;
-    let degree = |node: Node| (graph.degree(node, Out) + graph.senders(node).len()) as u32;
-    let mut add = |a, b| {
-        graph.for_each_common((tail, a), (head, b), |middle| sum += 1.0 / f64::from(degree(middle)))
-    };
-    if !graph.frame().directed {
-        add(Out, Out);
-        return sum;
-    }
-    [(Out, Out), (Out, In), (In, Out), (In, In)].into_iter().for_each(|(a, b)| add(a, b));
-    sum / 2.0
+    let degree = |node: Node| graph.tie_ends(node) as u32;
+    graph.for_each_between(tail, head, |middle, paths| {
+        sum += f64::from(paths) / f64::from(degree(middle));
+    });
+    if graph.frame().directed { sum / 2.0 } else { sum }
 }
 
 fn mixed(chances: &[f64; 3], shares: [f64; 3]) -> f64 {

@@ -85,8 +85,19 @@ impl Cells {
         self.row_at[a * self.classes.classes() + b] as usize
     }
 
+    /// Empties numbers of ties by row into counts by slot.
+    pub fn expand(&self, by_row: &mut [f64], counts: &mut [f64]) {
+        for (row, ties) in by_row.iter_mut().enumerate().filter(|(_, ties)| **ties != 0.0) {
+            let ties = std::mem::take(ties);
+            self.rows
+                .row(row)
+                .iter()
+                .for_each(|entry| counts[entry.index as usize] += ties * entry.value);
+        }
+    }
+
     /// Uniform over a cell. A block may hold a few dyads that are not free.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, cell: usize, random: &mut Random) -> Dyad {
         let Cell { pair: (a, b), listed, .. } = &self.cells[cell];
         if !listed.is_empty() {

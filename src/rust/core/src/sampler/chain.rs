@@ -26,6 +26,8 @@ pub struct Chain {
     pub drift: Vec<f64>,
     /// Abbreviated changes that are yet to be added to the drift.
     pub(super) pending: Vec<f64>,
+    /// By tabled row, the ties gained that are yet to be added to it.
+    pub(super) pending_rows: Vec<f64>,
     pub random: Random,
 }
 
@@ -52,6 +54,7 @@ impl Chain {
             scratch: None,
             drift,
             pending,
+            pending_rows: vec![0.0; sampler.cells.rows.len()],
             random,
         }
     }
@@ -100,6 +103,7 @@ impl Chain {
         let outcome = repeat(steps, runner, || self.step_toggle(kernel, judge));
         self.change.abbreviate(0);
         expand(&mut self.pending, &mut self.drift);
+        kernel.sampler.cells.expand(&mut self.pending_rows, &mut self.drift);
         outcome
     }
 

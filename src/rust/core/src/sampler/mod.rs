@@ -3,12 +3,14 @@
 //! A [`Sampler`] holds what depends only on the model and the space, a [`Kernel`] what depends on
 //! the coefficients too, and a [`Chain`] one graph on its way.
 
+mod alias;
 pub mod anneal;
 mod births;
 mod cells;
 mod chain;
 mod conserving;
 mod direct;
+mod far;
 mod judge;
 mod kernel;
 mod leap;

@@ -62,7 +62,7 @@ impl Chain {
         if judge.accepts(Move { change: &self.change, score, forward, backward }, &mut self.random)
         {
             if !J::READS_CHANGE {
-                self.add_row(kernel, row);
+                self.pending_rows[row] += if dying { -1.0 } else { 1.0 };
             }
             self.change.apply(if J::READS_CHANGE { &mut self.drift } else { &mut self.pending });
             self.flip(toggle);

@@ -32,6 +32,8 @@ pub enum Reach {
     Dyad,
     /// Only the reverse tie.
     Pair,
+    /// Between nodes with no tie either way, only the two nodes' profiles.
+    Ends,
     /// Between nodes with no tie and no neighbour in common, whatever the ties' directions,
     /// only the two nodes' profiles.
     TwoPaths,

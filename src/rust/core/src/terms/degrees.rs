@@ -59,7 +59,7 @@ impl Counter for Degrees {
     }
 
     fn reach(&self) -> Reach {
-        Reach::TwoPaths
+        Reach::Ends
     }
 
     fn profile(&self, graph: &Graph, node: Node) -> u64 {

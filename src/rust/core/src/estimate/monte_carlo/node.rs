@@ -123,7 +123,7 @@ impl<'a> Node<'a> {
         let kernel = ensemble.sampler.kernel(weights, &self.chain);
         let controlled = !ensemble.sampler.space.conserved.anything();
         if self.slopes.is_empty() {
-            let pull_cost = if controlled { 0.6 * self.chain.pull_cost(&kernel) } else { 0.0 };
+            let pull_cost = if controlled { 0.6 * self.chain.pull_cost(&kernel).0 } else { 0.0 };
             self.interval = (memory / 3.0).max(0.7 * pull_cost).ceil() as u64;
             self.cost = self.interval as f64 + pull_cost;
         }

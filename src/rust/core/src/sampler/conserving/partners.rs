@@ -244,7 +244,7 @@ impl Search<'_> {
     #[inline(always)]
     fn closing(&self, partner: Node, own: usize) -> f64 {
         let (graph, node) = (self.graph, self.end.node);
-        let first_steps = graph.degree(node, Side::Out) + graph.senders(node).len() - own;
+        let first_steps = graph.tie_ends(node) - own;
         // A birth tosses a coin for its direction, which is given here.
         let directions = if graph.frame().directed { 2.0 } else { 1.0 };
         let paths = closing_paths(graph, self.end.dyad(graph.frame(), partner));

@@ -119,6 +119,7 @@ fn promised_state(reach: Reach, graph: &Graph, Dyad { tail, head }: Dyad) -> Opt
     match reach {
         Reach::Dyad => Some(false),
         Reach::Pair => Some(graph.has(head, tail)),
+        Reach::Ends => (!near(tail, head)).then_some(false),
         Reach::TwoPaths => apart.then_some(false),
         Reach::Anywhere => None,
     }

@@ -1,0 +1,104 @@
+//! Short lists of nodes, laid out so that searching one costs no branch and one cache miss.
+
+use serde::{Deserialize, Serialize};
+use wide::u32x4;
+
+use super::Node;
+
+/// A list this long or shorter is searched all at once.
+pub const SHORT: usize = 12;
+/// Each list has a line of cells: its length, how far its nodes have moved from their first
+/// place, their room there, a spare cell, and that first place. So zeros are an empty list.
+const LINE: usize = 16;
+const FIRST_PLACE: usize = LINE - SHORT;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Lists {
+    /// The lines, and then the nodes of lists that outgrew theirs.
+    cells: Vec<u32>,
+}
+
+/// The first [`SHORT`] places of a list, of which `used` has a bit for those that hold a node.
+#[derive(Clone, Copy)]
+pub struct Head<'a> {
+    pub nodes: &'a [Node; SHORT],
+    used: u32,
+}
+
+impl Lists {
+    pub fn new(lists: usize) -> Self {
+        Self { cells: vec![0; lists * LINE] }
+    }
+
+    #[inline(always)]
+    pub fn len(&self, list: usize) -> usize {
+        self.cells[list * LINE] as usize
+    }
+
+    #[inline(always)]
+    pub fn get(&self, list: usize) -> &[Node] {
+        let (start, len) = self.span(list);
+        &self.cells[start..start + len]
+    }
+
+    /// The list must be short.
+    #[inline(always)]
+    pub fn head(&self, list: usize) -> Head<'_> {
+        let (start, len) = self.span(list);
+        let nodes = self.cells[start..].first_chunk().expect("every list has room for its head");
+        Head { nodes, used: (1 << len) - 1 }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, list: usize, node: Node) {
+        let (mut start, len) = self.span(list);
+        if len >= SHORT.max(self.cells[list * LINE + 2] as usize) {
+            start = self.grow(list);
+        }
+        self.cells[start + len] = node;
+        self.cells[list * LINE] += 1;
+    }
+
+    /// The node must be listed. The last takes its place.
+    #[inline(always)]
+    pub fn remove(&mut self, list: usize, node: Node) {
+        let (start, len) = self.span(list);
+        // Places past the end hold old nodes, but those come after the one that is sought.
+        let places = |nodes| Head { nodes, used: u32::MAX }.places_of(&[node]);
+        let found = self.cells[start..].as_chunks().0.iter().map(places).zip((0..).step_by(SHORT));
+        let (places, first) = { found }.find(|&(places, _)| places != 0).expect("the tie exists");
+        self.cells[start + first + places.trailing_zeros() as usize] = self.cells[start + len - 1];
+        self.cells[list * LINE] -= 1;
+    }
+
+    #[inline(always)]
+    fn span(&self, list: usize) -> (usize, usize) {
+        let line = &self.cells[list * LINE..list * LINE + 2];
+        (list * LINE + FIRST_PLACE + line[1] as usize, line[0] as usize)
+    }
+
+    /// Moves a full list to twice the room, and returns its new start.
+    #[cold]
+    fn grow(&mut self, list: usize) -> usize {
+        let ((old, len), start) = (self.span(list), self.cells.len());
+        self.cells.extend_from_within(old..old + len);
+        self.cells.resize(start + 2 * len, 0);
+        let moved =
+            u32::try_from(start - list * LINE - FIRST_PLACE).expect("the lists fit in 16 GB");
+        self.cells[list * LINE + 1..][..2].copy_from_slice(&[moved, 2 * len as u32]);
+        start
+    }
+}
+
+impl Head<'_> {
+    /// A bit for each place that holds one of the `sought`.
+    #[inline(always)]
+    pub fn places_of(self, sought: &[Node]) -> u32 {
+        let lanes: [u32x4; SHORT / 4] =
+            std::array::from_fn(|lane| u32x4::new(self.nodes.as_chunks().0[lane]));
+        let hits = sought.iter().fold([u32x4::ZERO; SHORT / 4], |hits, &node| {
+            std::array::from_fn(|lane| hits[lane] | lanes[lane].simd_eq(u32x4::splat(node)))
+        });
+        hits.iter().rev().fold(0, |places, hits| places << 4 | hits.to_bitmask()) & self.used
+    }
+}

@@ -1,0 +1,84 @@
+//! The free dyads whose ends are far apart, counted by all that their changes depend on.
+
+use super::Sampler;
+use super::near::is_near;
+use crate::graph::{Dyad, Graph};
+use crate::terms::{Counters, Partition, Reach};
+
+pub struct FarDyads {
+    /// The nodes that the live counters cannot tell apart.
+    profiles: Partition,
+    rows: usize,
+    /// By pair of profiles, and then by tabled row.
+    counts: Vec<f64>,
+}
+
+impl FarDyads {
+    /// All the free dyads, from which the caller must strike the near ones. None if they are of
+    /// more than `most_kinds` kinds.
+    pub fn new(sampler: &Sampler, live: &Counters, graph: &Graph, most_kinds: u64) -> Option<Self> {
+        let (cells, free, frame) = (&sampler.cells, &sampler.space.free, graph.frame());
+        if live.reach() == Reach::Anywhere || free.only_listed().is_some() {
+            return None;
+        }
+        let profiles = live.iter().fold(Partition::by_mode(frame), |profiles, counter| {
+            profiles.refined(|node| counter.profile(graph, node))
+        });
+        let (kinds, rows) = (profiles.classes(), cells.rows.len());
+        if (kinds * kinds * rows) as u64 > most_kinds {
+            return None;
+        }
+        let mut tally = vec![0.0; kinds];
+        let census: Vec<Vec<(usize, f64)>> = (0..cells.classes.classes())
+            .map(|class| {
+                let members = cells.classes.members(class).iter();
+                members.for_each(|&node| tally[profiles.class_of(node)] += 1.0);
+                let counts = tally.iter_mut().map(std::mem::take).enumerate();
+                counts.filter(|&(_, count)| count > 0.0).collect()
+            })
+            .collect();
+        let mut far = Self { profiles, rows, counts: vec![0.0; kinds * kinds * rows] };
+        for cell in &cells.cells {
+            let within = cell.pair.0 == cell.pair.1;
+            // An undirected dyad within a class is met from both its ends.
+            let share = if within && !frame.directed { 0.5 } else { 1.0 };
+            for &(a, tails) in &census[cell.pair.0] {
+                for &(b, heads) in &census[cell.pair.1] {
+                    let pair = if frame.directed { (a, b) } else { (a.min(b), a.max(b)) };
+                    let place = far.first_place(pair) + cell.row as usize;
+                    far.counts[place] += share * tails * (heads - f64::from(within && a == b));
+                }
+            }
+        }
+        for dyad in free.fixed_listed().into_iter().flat_map(Graph::ties) {
+            far.strike(dyad, cells.row_of(dyad));
+        }
+        Some(far)
+    }
+
+    #[inline]
+    pub fn strike(&mut self, dyad: Dyad, row: usize) {
+        let place = self.first_place(self.profiles.pair_of(dyad)) + row;
+        self.counts[place] -= 1.0;
+    }
+
+    /// For each pair of profiles, one far dyad and how many there are of each tabled row.
+    pub fn kinds<'a>(
+        &'a self,
+        graph: &'a Graph,
+        reach: Reach,
+    ) -> impl Iterator<Item = (Dyad, &'a [f64])> {
+        self.profiles.pairs().filter_map(move |pair| {
+            let counts = &self.counts[self.first_place(pair)..][..self.rows];
+            counts.iter().any(|&count| count > 0.0).then(|| {
+                let example = self.profiles.dyads(pair).find(|&dyad| !is_near(graph, reach, dyad));
+                (example.expect("one dyad is far"), counts)
+            })
+        })
+    }
+
+    #[inline]
+    fn first_place(&self, (a, b): (usize, usize)) -> usize {
+        (a * self.profiles.classes() + b) * self.rows
+    }
+}
