@@ -21,7 +21,6 @@ pub struct Approach<'a> {
     radius: f64,
     /// The last coefficients that behaved, and the gradient there.
     anchor: Option<(Vec<f64>, DVector<f64>)>,
-
     escapes: u32,
     escapes_in_a_row: u32,
 }
@@ -41,11 +40,8 @@ impl<'a> Approach<'a> {
         self.escapes = self.escapes.max(3);
     }
 
-    /// How many steps the search is worth: fewer once the model looks degenerate.
-    pub fn patience(&self, sweep: f64) -> f64 {
-        let (sweeps, least) =
-            [(2e5, 4e7), (6e4, 2e7), (2e4, 1e7), (4e3, 6e6)][self.escapes.min(3) as usize];
-        f64::max(sweeps * sweep, least)
+    pub fn escapes(&self) -> u32 {
+        self.escapes
     }
 
     /// Chains that ran away more than once explain any other trouble.

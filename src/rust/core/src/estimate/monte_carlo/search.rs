@@ -1,0 +1,190 @@
+//! Rounds of sampling in turn with steps of the coefficients.
+//!
+//! Far from the estimate the rounds are short and the steps are damped. Near it, every round is
+//! kept, reweighted and pooled, until each coefficient's Monte Carlo error is small enough.
+
+use super::approach::Approach;
+use super::effort::Effort;
+use super::ensemble::Ensemble;
+use super::pool::{Estimate, Pool};
+use super::round::Round;
+use super::start::Start;
+use super::{NEAR, far_mass, landmarks, steer};
+use crate::error::Result;
+use crate::estimate::coefs::Coefs;
+use crate::estimate::comparisons::Comparisons;
+use crate::estimate::{Fit, LogLik, Method, Options, Problem, Sample, Trouble};
+use crate::runner::Runner;
+
+type Ending = std::result::Result<Box<Fit>, Trouble>;
+
+pub struct Search<'a> {
+    problem: &'a Problem,
+    options: &'a Options,
+    start: &'a Start,
+    /// Chains on the whole space and, if dyads are missing, chains on those alone.
+    pub ensembles: Vec<Ensemble<'a>>,
+    pub coefs: Coefs,
+    approach: Approach<'a>,
+    pub pool: Pool,
+    /// The draws of rounds that are not pooled, as witnesses of what graphs are possible.
+    earlier: Vec<Comparisons>,
+    has_landmarks: bool,
+    /// The latest samples, to show if the fit fails.
+    pub samples: Vec<Sample>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        options: &'a Options,
+        start: &'a Start,
+        ensembles: Vec<Ensemble<'a>>,
+    ) -> Self {
+        Self {
+            problem,
+            options,
+            start,
+            ensembles,
+            coefs: start.coefs.clone(),
+            approach: Approach::new(problem, start),
+            pool: Pool::default(),
+            earlier: Vec::new(),
+            has_landmarks: false,
+            samples: Vec::new(),
+        }
+    }
+
+    pub fn run(&mut self, runner: &Runner) -> Result<Ending> {
+        let (problem, options) = (self.problem, self.options);
+        let doubts =
+            steer::steer(problem, self.start, &mut self.ensembles, &mut self.coefs, runner)?;
+        self.approach.begin_within(&doubts);
+        let free = self.coefs.free.iter().filter(|&&free| free).count();
+        let mut effort = Effort::new(free, options.precision, self.ensembles[0].sweep());
+        for number in 1..=options.most_rounds {
+            effort.charge(&self.ensembles[0]);
+            let is_far = self.pool.latest_size() == 0.0;
+            if is_far && effort.calls_for_a_look() && self.is_outweighed(None, runner)? {
+                self.approach.suspect_degeneracy();
+            }
+            if effort.is_exhausted(self.approach.escapes()) {
+                return Ok(Err(self.approach.blame(Trouble::SlowMixing)));
+            }
+            if let Some(ending) = self.take_round(number, &mut effort, runner)? {
+                return Ok(ending.map_err(|trouble| self.approach.blame(trouble)));
+            }
+        }
+        Ok(Err(self.approach.blame(Trouble::Unsettled)))
+    }
+
+    /// Draws a round and moves the coefficients. None if the search goes on.
+    fn take_round(
+        &mut self,
+        number: u32,
+        effort: &mut Effort,
+        runner: &Runner,
+    ) -> Result<Option<Ending>> {
+        let (problem, wanted, moved) = (self.problem, effort.wanted, effort.moved);
+        let mut round =
+            Round::draw(problem, &mut self.ensembles, &self.coefs, wanted, moved, runner)?;
+        self.samples.drain(..self.samples.len().saturating_sub(5));
+        self.samples.push(round.sample(problem));
+        let distance = self.approach.distance(&self.coefs, &round);
+        // Chains stuck at an extreme say which way to go, but not how far.
+        let stuck =
+            distance > 400.0 && round.is_remote(problem) && number <= self.options.most_rounds / 3;
+        if round.escaped || stuck || self.approach.overshot(&round) {
+            runner.report(format!("Round {number}: the step went too far; backing off"));
+            return Ok(self.back_off(&round, effort).err().map(Err));
+        }
+        let memories = round.time(problem, &self.coefs, &mut self.ensembles);
+        let report = |news: &str| runner.report(format!("Round {number}: {news}{memories}"));
+        if distance > NEAR {
+            self.ensembles.iter_mut().for_each(Ensemble::discount_drift);
+        } else if self.ensembles.iter().any(Ensemble::is_too_slow) {
+            return Ok(Some(Err(Trouble::SlowMixing)));
+        }
+        let step = self.approach.step(&self.coefs, &round, distance <= NEAR);
+        if effort.after_step(distance) {
+            self.ensembles[0].lengthen_cheap_rounds();
+        }
+        if distance > NEAR {
+            report(&format!("{:.1} standard errors to go", distance.sqrt()));
+            self.earlier.extend(round.into_draws());
+            self.coefs.theta = step;
+            return Ok(None);
+        }
+        // A straight step leaves the curved valleys that decays make.
+        let guess = if problem.model.is_curved() { &self.coefs.theta } else { &step };
+        self.earlier.extend(self.pool.admit(round, guess));
+        let Some(estimate) = self.estimate(runner)? else {
+            report("the sample does not yet surround the network");
+            let goes_on = effort.after_stray(self.pool.latest_size());
+            return Ok((!goes_on).then_some(Err(Trouble::Unsettled)));
+        };
+        report(&format!("Monte Carlo error {:.3} standard errors", estimate.error));
+        let next = self.pool.next_size(&estimate, self.options.precision, &self.ensembles[0]);
+        effort.ask_for(next);
+        Ok((next == 0.0).then(|| self.finish(estimate)))
+    }
+
+    fn back_off(&mut self, round: &Round, effort: &mut Effort) -> std::result::Result<(), Trouble> {
+        self.approach.retreat(&mut self.coefs, round.escaped)?;
+        if round.escaped || round.is_remote(self.problem) {
+            self.ensembles.iter_mut().for_each(Ensemble::restart);
+        }
+        self.ensembles[0].lengthen_cheap_rounds();
+        effort.after_retreat(round.escaped);
+        Ok(())
+    }
+
+    fn finish(&mut self, estimate: Estimate) -> Ending {
+        if !self.pool.stays_on_face(self.problem, &self.coefs) {
+            return Err(Trouble::Unsettled);
+        }
+        Ok(Box::new(Fit {
+            method: Method::MonteCarlo,
+            theta: self.coefs.theta.clone(),
+            standing: self.coefs.standing(self.problem),
+            covariance: estimate.covariance,
+            monte_carlo_covariance: estimate.monte_carlo_covariance,
+            log_likelihood: None,
+            sample: Some(self.pool.largest_sample(self.problem)),
+            shells: None,
+        }))
+    }
+
+    /// Whether far denser graphs hold most of the mass at the present coefficients.
+    pub fn is_outweighed(&self, log_likelihood: Option<LogLik>, runner: &Runner) -> Result<bool> {
+        let problem = self.problem;
+        // A fit is no less likely than the one without dependence, which bounds the normaliser.
+        let known = log_likelihood
+            .map(|found| found.value - 3.0 * found.error)
+            .or(self.start.independent_log_likelihood);
+        let Some(log_likelihood) = known.filter(|_| problem.toggles_freely()) else {
+            return Ok(false);
+        };
+        let log_normaliser = problem.missing.len() as f64 * std::f64::consts::LN_2 - log_likelihood;
+        let [weights, independent] =
+            [&self.coefs.theta, &self.start.independent].map(|theta| problem.model.weights(theta));
+        let mut random = self.ensembles[0].chains[0].random.clone();
+        far_mass::outweighs(problem, &weights, &independent, log_normaliser, &mut random, runner)
+    }
+
+    /// The pool's estimate. A first claim that it is infinite is tried again with more witnesses.
+    fn estimate(&mut self, runner: &Runner) -> Result<Option<Estimate>> {
+        let (problem, before) = (self.problem, self.coefs.clone());
+        let neighbours = problem.excess.is_none().then_some(&self.start.neighbours);
+        let witnesses = self.earlier.iter().chain(neighbours).collect();
+        let estimate = self.pool.estimate(problem, &mut self.coefs, witnesses, runner)?;
+        if self.coefs.recession == before.recession
+            || std::mem::replace(&mut self.has_landmarks, true)
+        {
+            return Ok(estimate);
+        }
+        self.earlier.push(landmarks::landmarks(problem, &mut self.ensembles[0].chains[0].random));
+        self.coefs = before;
+        self.estimate(runner)
+    }
+}
