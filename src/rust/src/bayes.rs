@@ -26,7 +26,7 @@ pub enum Request {
 impl Request {
     pub fn run(self, runner: &Runner) -> Result<Value> {
         let Self::Posterior { problem, options, prior, settings } = self;
-        let problem = problem.problem()?;
+        let problem = problem.problem(runner)?;
         let prior = Prior::new(&problem.model, &options, &prior.mean, &prior.covariance)?;
         Ok(posterior(&problem, &options, &prior, &settings, runner)?.map_or_else(failure, draws))
     }

@@ -47,7 +47,7 @@ impl Request {
     pub fn run(self, runner: &Runner) -> Result<Value> {
         match self {
             Self::Gof { problem, simulations, theta, terms, distributions } => {
-                let problem = problem.problem()?;
+                let problem = problem.problem(runner)?;
                 let summaries = Summaries {
                     model: &problem.model,
                     theta: &theta,
@@ -60,15 +60,21 @@ impl Request {
             }
             Self::LogOdds { problem, theta, dyads } => {
                 let dyads = chosen(dyads, problem.network.frame);
-                Ok(checking::conditional_log_odds(&problem.problem()?, &theta, &dyads, runner)?
-                    .into())
+                Ok(checking::conditional_log_odds(
+                    &problem.problem(runner)?,
+                    &theta,
+                    &dyads,
+                    runner,
+                )?
+                .into())
             }
             Self::Probabilities { problem, simulation, dyads } => {
-                let (dyads, problem) = (chosen(dyads, problem.network.frame), problem.problem()?);
+                let (dyads, problem) =
+                    (chosen(dyads, problem.network.frame), problem.problem(runner)?);
                 Ok(checking::tie_probabilities(&simulation.of(&problem), &dyads, runner)?.into())
             }
             Self::Changes { problem: input, distinct } => {
-                let problem = input.problem()?;
+                let problem = input.problem(runner)?;
                 let table = if distinct {
                     checking::distinct_changes(&problem, &input.terms, runner)?
                 } else {
@@ -82,7 +88,7 @@ impl Request {
                 })
             }
             Self::Slope { problem, theta } => {
-                let slope = checking::mean_slope(&problem.problem()?, &theta, runner)?;
+                let slope = checking::mean_slope(&problem.problem(runner)?, &theta, runner)?;
                 Ok(record! { mean: slope.mean, gradient: slope.gradient })
             }
         }

@@ -22,10 +22,10 @@ pub enum Request {
 }
 
 impl Request {
-    pub fn run(self, _: &Runner) -> Result<Value> {
+    pub fn run(self, runner: &Runner) -> Result<Value> {
         Ok(match self {
             Self::Statistics { network, terms } => {
-                Model::new(network.frame, &terms).statistics(&network.graph()).into()
+                Model::new(network.frame, &terms).measure(&network.graph(), runner)?.into()
             }
             Self::Independence { terms } => {
                 let reaches = terms.iter().map(|term| term.counter.build().reach());

@@ -20,7 +20,7 @@ pub enum Request {
 impl Request {
     pub fn run(self, runner: &Runner) -> Result<Value> {
         let Self::Estimate { problem, options } = self;
-        let problem = problem.problem()?;
+        let problem = problem.problem(runner)?;
         Ok(match estimate::fit(&problem, &options, runner)? {
             Ok(found) => fit(*found, &problem),
             Err(stopped) => failure(stopped),

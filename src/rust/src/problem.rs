@@ -2,6 +2,7 @@
 
 use ergmrs_core::error::Result;
 use ergmrs_core::estimate::Problem;
+use ergmrs_core::runner::Runner;
 use ergmrs_core::terms::{Model, TermSpec};
 use serde::Deserialize;
 
@@ -18,12 +19,13 @@ pub struct ProblemInput {
 }
 
 impl ProblemInput {
-    pub fn problem(&self) -> Result<Problem> {
+    pub fn problem(&self, runner: &Runner) -> Result<Problem> {
         let frame = self.network.frame;
         let model = Model::with_barriers(frame, &self.terms, &self.space.barriers);
         let (space, missing) =
             (self.space.space(&self.network)?, self.network.missing.dyads(frame));
-        let mut problem = Problem::new(model, space, self.network.graph(), missing.collect())?;
+        let mut problem =
+            Problem::new(model, space, self.network.graph(), missing.collect(), runner)?;
         if let Some(target) = &self.target {
             problem.aim_at(target);
         }

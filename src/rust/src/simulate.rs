@@ -61,16 +61,16 @@ impl Request {
                 (problem, simulation, monitor, ties)
             }
             Self::Trace { problem, simulation } => {
-                let problem = problem.problem()?;
+                let problem = problem.problem(runner)?;
                 let steps = trace(&simulation.of(&problem), runner)?;
                 return Ok(Value::from_rows(&steps, problem.model.coefs()));
             }
         };
-        let problem = problem.problem()?;
+        let problem = problem.problem(runner)?;
         let monitor = Model::new(problem.model.frame(), &monitor);
         let draws = simulate(&simulation.of(&problem), runner, |graph, counts| {
             let mut statistics = problem.model.project(counts, &simulation.theta);
-            statistics.extend(monitor.statistics(graph));
+            statistics.extend(monitor.measure(graph, runner)?);
             Ok((statistics, ties.then(|| Value::from_dyads(graph.ties())).into()))
         })?;
         let (statistics, ties): (Vec<Vec<f64>>, Vec<Value>) = draws.into_iter().unzip();

@@ -80,7 +80,7 @@ impl Request {
         let found = anneal(&model, &space, network.graph(), &aims, random, runner)?;
         Ok(record! {
             ties: Value::from_dyads(found.graph.ties()),
-            statistics: model.statistics(&found.graph),
+            statistics: model.measure(&found.graph, runner)?,
             reached: found.reached,
         })
     }

@@ -66,7 +66,7 @@ impl Ceiling {
                 // Estimating the entropy from the same graphs cancels most of the noise.
                 let graph = law.draw(problem, random);
                 entropy -= law.log_chance(problem, free_ties(problem, &graph)) / draws as f64;
-                let counts = model.counts(&graph);
+                let counts = model.count(&graph, runner)?;
                 mean.iter_mut().zip(counts).for_each(|(mean, count)| *mean += count / draws as f64);
             }
             witnesses.push(Witness(mean, entropy));
@@ -76,7 +76,11 @@ impl Ceiling {
             witnesses,
             observed: [
                 target(problem),
-                if problem.missing.is_empty() { target(problem) } else { model.counts(&filled) },
+                if problem.missing.is_empty() {
+                    target(problem)
+                } else {
+                    model.count(&filled, runner)?
+                },
             ],
             fillings: problem.missing.len() as f64 * LN_2,
             negligible: f64::NEG_INFINITY,

@@ -56,7 +56,7 @@ pub fn anneal(
 ) -> Result<(Vec<f64>, f64)> {
     let (uniform, hot) = (Bernoulli(0.5), vec![0.0; weights.len()]);
     let mut chain = Chain::new(sampler, uniform.draw(problem, &mut random), random);
-    chain.drift = problem.model.counts(chain.graph());
+    chain.drift = problem.model.count(chain.graph(), runner)?;
     let bridge = Bridge { levels: 300, steps: problem.space.free.count() / 8 + 4 };
     let mut kernel = sampler.kernel(hot.clone(), &chain);
     let gain = bridge.cross(&mut chain, &mut kernel, (&hot, weights), runner)?;

@@ -61,7 +61,7 @@ impl Starts {
         }
         for density in DENSITIES.repeat(OF_EACH_DENSITY) {
             let graph = Bernoulli(density).draw(problem, random);
-            chains.push(start(&graph, &problem.model.counts(&graph)));
+            chains.push(start(&graph, &problem.model.count(&graph, runner)?));
         }
         let weights = problem.model.weights(centre.theta);
         let estimates = runner.map((0..ANNEALINGS).map(|_| split(random)), |random| {

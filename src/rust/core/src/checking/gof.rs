@@ -73,7 +73,7 @@ fn all_imputations(
         let added = problem.missing.iter().enumerate().filter(|(bit, _)| tied >> bit & 1 == 1);
         let ties = problem.observed.ties().chain(added.map(|(_, &dyad)| dyad));
         let graph = Graph::new(problem.model.frame(), ties);
-        let counts = problem.model.counts(&graph);
+        let counts = problem.model.count(&graph, runner)?;
         let gains = counts.iter().zip(&problem.counts).map(|(count, before)| count - before);
         let gains = gains.enumerate().filter(|&(_, gain)| gain != 0.0).collect();
         Ok((summaries.of(&graph, &counts, runner)?, gains))

@@ -29,7 +29,7 @@ impl Distribution {
             Self::Bins(spec) => {
                 let mut counter = spec.build();
                 let mut counts = vec![0.0; counter.groups() * counter.bins(graph.frame())];
-                counter.count(graph, &mut counts);
+                counter.count(graph, &mut counts, runner)?;
                 let used = counts.iter().rposition(|&count| count != 0.0).map_or(1, |bin| bin + 1);
                 counts[..used].to_vec()
             }
@@ -55,7 +55,8 @@ pub type Summary = Vec<Vec<f64>>;
 
 impl Summaries<'_> {
     pub fn of(&self, graph: &Graph, counts: &[f64], runner: &Runner) -> Result<Summary> {
-        let statistics = [self.model.project(counts, self.theta), self.terms.statistics(graph)];
+        let statistics =
+            [self.model.project(counts, self.theta), self.terms.measure(graph, runner)?];
         let distributions = self.distributions.iter().map(|counted| counted.of(graph, runner));
         statistics.into_iter().map(Ok).chain(distributions).collect()
     }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::factor::Factor;
 use crate::error::{Error, Result};
 use crate::graph::{Dyad, Graph};
+use crate::runner::Runner;
 use crate::sampler::Proposal;
 use crate::space::{FreeDyads, Space};
 use crate::terms::{Model, dot};
@@ -66,8 +67,9 @@ impl Problem {
         space: Space,
         observed: Graph,
         mut missing: Vec<Dyad>,
+        runner: &Runner,
     ) -> Result<Self> {
-        let counts = model.counts(&observed);
+        let counts = model.count(&observed, runner)?;
         if !model.admits(&counts) {
             let message = "The network does not meet its own constraints. Loosen them, or correct the network.";
             return Err(Error::refused("constraint", message));

@@ -90,7 +90,7 @@ impl Plan {
         let spacing = -simulation.correlation.ln() / 2.0;
         let length = spacing * draws as f64;
         let mut chain = Box::new(Chain::new(sampler, start.clone(), split(&mut random)));
-        chain.drift = model.counts(start);
+        chain.drift = model.count(start, runner)?;
         let memory = match simulation.memory.filter(|&memory| memory != enumeration::NO_MEMORY) {
             Some(memory) => {
                 let kernel = sampler.kernel(model.weights(theta), &chain);

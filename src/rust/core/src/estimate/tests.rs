@@ -22,6 +22,7 @@ pub fn problem(
         Space::unconstrained(frame),
         Graph::new(frame, dyads(ties)),
         dyads(missing),
+        &Runner::serial(),
     )
     .unwrap()
 }
@@ -178,4 +179,16 @@ fn a_redundant_statistic_is_set_aside() {
     let terms = [edges(), degrees(Shape::Choose(1)), triangles()];
     let fit = assert_sampled_fit_is_exact(&problem(Frame::undirected(6), &terms, &SIX, &[]), &[]);
     assert_eq!(fit.standing[1], Standing::Aliased(vec![0]));
+}
+
+#[test]
+fn counting_the_observed_graph_can_be_stopped() {
+    let (frame, watch) = (Frame::undirected(6), std::sync::Arc::<crate::runner::Watch>::default());
+    let runner = Runner::new(1, watch.clone()).unwrap();
+    watch.stop();
+    for term in [triangles(), gwesp(Some(0.5))] {
+        let (model, graph) = (Model::new(frame, &[term]), Graph::new(frame, frame.dyads()));
+        let problem = Problem::new(model, Space::unconstrained(frame), graph, Vec::new(), &runner);
+        assert!(matches!(problem, Err(crate::error::Error::Interrupted)));
+    }
 }

@@ -12,7 +12,7 @@ pub fn trace(simulation: &Simulation, runner: &Runner) -> Result<Vec<Vec<f64>>> 
     let Simulation { model, space, start, theta, draws, proposal, seed, .. } = *simulation;
     let sampler = Sampler::new(model, space, proposal);
     let mut chain = Chain::new(&sampler, start.clone(), seeded(seed));
-    chain.drift = model.counts(start);
+    chain.drift = model.count(start, runner)?;
     let kernel = sampler.kernel(model.weights(theta), &chain);
     let step = |_| chain.run(&kernel, 1, runner).map(|()| model.project(&chain.drift, theta));
     (0..draws).map(step).collect()

@@ -3,7 +3,9 @@
 use dyn_clone::DynClone;
 
 use super::Entry;
+use crate::error::Result;
 use crate::graph::{Dyad, Frame, Graph, Node};
+use crate::runner::Runner;
 
 /// A dyad to change, and whether the graph holds its tie now.
 #[derive(Debug, Clone, Copy)]
@@ -76,12 +78,13 @@ pub trait Counter: DynClone + Send + Sync {
     fn toggled(&mut self, _graph: &Graph, _toggle: Toggle) {}
 
     /// Writes a graph's counts over zeros. Afterwards the counter must be attached anew.
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {
         let (mut built, mut change) = (Graph::empty(graph.frame()), Change::default());
         let dependent = self.reach() > Reach::Dyad;
         self.attach(&built);
         self.count_empty(graph.frame(), counts);
         for dyad in graph.ties() {
+            runner.check()?;
             let toggle = Toggle { dyad, tied: false };
             change.clear();
             self.change(&built, toggle, &mut change);
@@ -91,6 +94,7 @@ pub trait Counter: DynClone + Send + Sync {
                 self.toggled(&built, toggle);
             }
         }
+        Ok(())
     }
 }
 

@@ -4,7 +4,9 @@ use serde::Deserialize;
 
 use super::nodes::{Ends, Levels};
 use super::{Change, Counter, Reach, Toggle};
+use crate::error::Result;
 use crate::graph::{Dyad, Frame, Graph, Node, Side};
+use crate::runner::Runner;
 
 /// `ends` picks out-degrees (`Tail`), in-degrees (`Head`) or their sum, and in a two-mode network
 /// the first mode, the second or both.
@@ -53,9 +55,10 @@ impl Counter for Degrees {
         slots.for_each(|slot| counts[slot] += 1.0);
     }
 
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], _: &Runner) -> Result<()> {
         let slots = self.ends.nodes(graph.frame()).filter_map(|node| self.slot_in(graph, node));
         slots.for_each(|slot| counts[slot] += 1.0);
+        Ok(())
     }
 
     fn reach(&self) -> Reach {

@@ -7,8 +7,10 @@ use super::nested::change_by;
 use super::nodes::Ends;
 use super::partners::{Partners, Path, end_and_partner, most_partners};
 use super::{Change, Counter, Toggle};
+use crate::error::Result;
 use crate::graph::Side::{self, In, Out};
 use crate::graph::{Frame, Graph, Node};
+use crate::runner::Runner;
 
 /// A graph with more nodes has no bit rows, and intersects lists by searching them.
 const MOST_NODES_UNMARKED: u32 = 4096;
@@ -96,11 +98,12 @@ impl Counter for DyadPartners {
     }
 
     /// Walks each two-path once, where adding the ties one by one would intersect lists.
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {
         let (frame, (first, second)) = (graph.frame(), self.path.sides());
         let (mut shared, mut reached) = (vec![0u32; frame.size()], Vec::new());
         self.count_empty(frame, counts);
         for a in self.ends.nodes(frame) {
+            runner.check()?;
             for &partner in graph.neighbours(a, first) {
                 let far_ends = graph.neighbours(partner, second.opposite()).iter();
                 for &b in far_ends.filter(|&&b| b > a || frame.directed && b < a) {
@@ -115,6 +118,7 @@ impl Counter for DyadPartners {
                 counts[std::mem::take(&mut shared[b as usize]) as usize] += 1.0;
             }
         }
+        Ok(())
     }
 }
 
@@ -149,11 +153,12 @@ impl Counter for UntiedPartners {
         self.all.count_empty(frame, counts);
     }
 
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {
         let mut tied = vec![0.0; counts.len()];
-        self.all.count(graph, counts);
-        self.tied.count(graph, &mut tied);
+        self.all.count(graph, counts, runner)?;
+        self.tied.count(graph, &mut tied, runner)?;
         counts.iter_mut().zip(tied).for_each(|(count, tied)| *count -= tied);
+        Ok(())
     }
 }
 

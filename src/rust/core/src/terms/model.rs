@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::{CounterSpec, Counters, Curve, Entry, Reach, Shape, SparseRows, TermSpec, dot};
+use crate::error::Result;
 use crate::graph::{Frame, Graph};
+use crate::runner::Runner;
 
 /// Stands for an infinite coefficient, so that no sum meets infinity less infinity.
 const INFINITE_COEF: f64 = 1e6;
@@ -171,13 +173,19 @@ impl Model {
         weights
     }
 
-    pub fn counts(&self, graph: &Graph) -> Vec<f64> {
+    /// A graph's counts by slot. On a large, dense graph that may take minutes.
+    pub fn count(&self, graph: &Graph, runner: &Runner) -> Result<Vec<f64>> {
         let mut counts = vec![0.0; self.slots];
         for (mut counter, first_slot) in self.counters.0.clone() {
             let size = counter.groups() * counter.bins(self.frame);
-            counter.count(graph, &mut counts[first_slot..first_slot + size]);
+            counter.count(graph, &mut counts[first_slot..first_slot + size], runner)?;
         }
-        counts
+        Ok(counts)
+    }
+
+    /// As [`Self::count`], where that is known to be quick.
+    pub fn counts(&self, graph: &Graph) -> Vec<f64> {
+        self.count(graph, &Runner::serial()).expect("nobody can stop this runner")
     }
 
     /// Whether a graph with these counts stays within the barriers.
@@ -198,6 +206,11 @@ impl Model {
     }
 
     /// A graph's statistics under a model that is not curved.
+    pub fn measure(&self, graph: &Graph, runner: &Runner) -> Result<Vec<f64>> {
+        Ok(self.project(&self.count(graph, runner)?, &[]))
+    }
+
+    /// As [`Self::measure`], where that is known to be quick.
     pub fn statistics(&self, graph: &Graph) -> Vec<f64> {
         self.project(&self.counts(graph), &[])
     }

@@ -6,7 +6,9 @@ use serde::Deserialize;
 
 use super::nodes::profile_of;
 use super::{Accumulator, Change, Counter, Counters, Entry, Model, Reach, TermSpec, Toggle};
+use crate::error::Result;
 use crate::graph::{Frame, Graph, Node};
+use crate::runner::Runner;
 
 /// Adds a multiple of a change that an inner counter reported.
 #[inline]
@@ -185,8 +187,9 @@ impl Counter for Derived {
         std::mem::swap(&mut self.now, &mut self.next);
     }
 
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
-        self.attach(graph);
-        counts[0] = self.ratio.of(&self.now);
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {
+        let statistics = self.of.model.measure(graph, runner)?.into_iter().map(f64::round);
+        counts[0] = self.ratio.of(&statistics.collect::<Vec<_>>());
+        Ok(())
     }
 }

@@ -3,8 +3,10 @@
 use serde::Deserialize;
 
 use super::{Change, Counter, Reach, Toggle};
+use crate::error::Result;
 use crate::graph::Side::{self, In, Out};
 use crate::graph::{Dyad, Frame, Graph, Node};
+use crate::runner::Runner;
 
 /// How a partner k joins the ordered pair (a, b). Undirected graphs have one kind.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -79,11 +81,13 @@ impl Counter for Partners {
         });
     }
 
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {
         let (first, second) = self.path.sides();
         for tie in graph.ties() {
+            runner.check()?;
             counts[graph.count_common((tie.tail, first), (tie.head, second))] += 1.0;
         }
+        Ok(())
     }
 
     fn reach(&self) -> Reach {

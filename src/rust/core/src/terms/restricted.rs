@@ -5,7 +5,9 @@ use serde::Deserialize;
 use super::nested::Statistics;
 use super::nodes::{Levels, profile_of};
 use super::{Change, Counter, CounterSpec, Reach, TermSpec, Toggle};
+use crate::error::Result;
 use crate::graph::{Dyad, Frame, Graph, Node};
+use crate::runner::Runner;
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct RestrictedSpec {
@@ -112,9 +114,9 @@ impl Counter for Restricted {
         self.of.count_empty(self.made.frame(), counts);
     }
 
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {
         let made = self.make(graph);
-        self.of.count(&made, counts);
+        self.of.count(&made, counts, runner)
     }
 
     fn reach(&self) -> Reach {

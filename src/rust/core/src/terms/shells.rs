@@ -3,7 +3,9 @@
 use serde::Deserialize;
 
 use super::{Change, Counter, CounterSpec, Shape, StatisticSpec, TermSpec, Toggle};
+use crate::error::Result;
 use crate::graph::{Cores, Dyad, Frame, Graph, Shift, shell_indices};
+use crate::runner::Runner;
 
 /// The bins count the nodes of shells 0 to `top`, then those above it; the last bin is 1 if no
 /// node reaches shell `top`. The last two are what a constraint on the degeneracy forbids.
@@ -83,10 +85,11 @@ impl Counter for Shells {
         self.top_core = self.top_core_after(shift);
     }
 
-    fn count(&mut self, graph: &Graph, counts: &mut [f64]) {
+    fn count(&mut self, graph: &Graph, counts: &mut [f64], _: &Runner) -> Result<()> {
         let (indices, top) = (shell_indices(graph), self.top as usize);
         indices.iter().for_each(|&index| counts[(top + 1).min(index as usize)] += 1.0);
         counts[top + 2] = f64::from(counts[top] + counts[top + 1] == 0.0);
+        Ok(())
     }
 }
 

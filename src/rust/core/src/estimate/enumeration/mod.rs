@@ -127,7 +127,7 @@ pub fn simulate<T: Send>(
         {
             graph.toggle(dyad);
         }
-        keep(&graph, &model.counts(&graph))
+        keep(&graph, &model.count(&graph, runner)?)
     };
     (0..draws).map(draw).collect()
 }

@@ -51,7 +51,7 @@ pub fn outweighs(
                 }
             }
         }
-        let score = dense_dot(&model.counts(&graph), weights);
+        let score = dense_dot(&model.count(&graph, runner)?, weights);
         Ok((graph, score - log_chance))
     };
     let is_far = |graph: &Graph| {

@@ -19,7 +19,7 @@ fn bounded(graph: Graph, terms: &[TermSpec], m: u32, at_most: bool) -> Problem {
         degeneracy: Some(Degeneracy { m, at_most }),
         ..Space::unconstrained(graph.frame())
     };
-    Problem::new(model, space, graph, Vec::new()).unwrap()
+    Problem::new(model, space, graph, Vec::new(), &Runner::serial()).unwrap()
 }
 
 fn shell_problem(counts: &[u32], at_most: bool, others: &[TermSpec]) -> Problem {

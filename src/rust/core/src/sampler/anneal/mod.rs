@@ -56,7 +56,7 @@ pub fn anneal(
     let mut search = Search {
         sampler: &sampler,
         niches: &niches,
-        spring: Spring::new(model, aims, model.statistics(&start)),
+        spring: Spring::new(model, aims, model.measure(&start, runner)?),
         most_ties: start.tie_count() + MOST_ADDED_TIES,
         chain: Chain::new(&sampler, start, random),
         theta: theta.collect(),
