@@ -3,31 +3,42 @@
 # `path` names the request, as c("describe", "statistics") does in src/rust/src/describe.rs.
 # Lists become structs, and a string or a list of one named element becomes an enum. Vectors for
 # integer fields must be R integers, and none may hold NA.
-run_core <- function(path, request, threads = 1L, verbose = FALSE) {
+run_core <- function(path, request, threads = 1L, verbose = FALSE, cluster = NULL) {
   for (name in rev(path)) {
     request <- variant(name, request)
   }
-  job <- .Call(wrap__start_job, request, threads)
+  least_steps <- if (is.null(cluster)) 0 else cluster_steps()
+  job <- .Call(wrap__start_job, request, threads, length(cluster), least_steps)
   on.exit(.Call(wrap__end_job, job))
   progress <- NULL
   status <- "Working"
+  frame <- environment()
+  tick <- function() {
+    if (!verbose && interactive()) {
+      format <- "{cli::pb_spin} [{cli::pb_elapsed}] {cli::pb_status}"
+      progress <<- progress %||% cli::cli_progress_bar(format = format, .envir = frame)
+      cli::cli_progress_update(id = progress, status = status)
+    }
+  }
   repeat {
     state <- .Call(wrap__await_job, job, 50L)
     if (verbose) {
       lapply(state$reports, inform, class = "progress")
     }
     if (state$done) {
-      break
+      return(job_value(state))
+    }
+    status <- utils::tail(c(status, state$reports), 1)
+    if (!is.null(state$parcels)) {
+      .Call(wrap__answer_job, job, deliver(cluster, state$parcels, tick))
     }
     # Gives R the chance to answer Ctrl-C.
     Sys.sleep(0)
-    if (!verbose && interactive()) {
-      status <- utils::tail(c(status, state$reports), 1)
-      progress <- progress %||%
-        cli::cli_progress_bar(format = "{cli::pb_spin} [{cli::pb_elapsed}] {cli::pb_status}")
-      cli::cli_progress_update(id = progress, status = status)
-    }
+    tick()
   }
+}
+
+job_value <- function(state) {
   if (!is.null(state$error)) {
     refuse(state$error$class, state$error$message)
   }

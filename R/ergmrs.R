@@ -58,7 +58,13 @@ ergmrs <- function(
     problem <- aim_at_target(problem, target.stats, options$init, control)
   }
   request <- list(problem = core_problem(problem), options = options)
-  result <- run_core(c("fit", "estimate"), request, core_threads(control$threads), verbose)
+  result <- run_core(
+    c("fit", "estimate"),
+    request,
+    core_threads(control$threads),
+    verbose,
+    control$parallel
+  )
   call <- resolve_dots(match.call(), environment())
   if (!is.null(result$trouble)) {
     refuse_fit(result, problem, formula, call)

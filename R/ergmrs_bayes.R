@@ -97,7 +97,13 @@ ergmrs_bayes <- function(
     prior = list(mean = unname(prior$mean), covariance = c(prior$sigma)),
     settings = settings
   )
-  result <- run_core(c("bayes", "posterior"), request, core_threads(control$threads), verbose)
+  result <- run_core(
+    c("bayes", "posterior"),
+    request,
+    core_threads(control$threads),
+    verbose,
+    control$parallel
+  )
   if (!is.null(result$trouble)) {
     refuse_fit(result, problem, formula)
   }

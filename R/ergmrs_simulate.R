@@ -137,7 +137,8 @@ draw_from <- function(problem, simulation, output, monitor, simplify, control, v
     c("simulate", "draws"),
     request,
     core_threads(control$threads),
-    check_verbose(verbose)
+    check_verbose(verbose),
+    control$parallel
   )
   statistics <- draws$statistics[, columns, drop = FALSE]
   colnames(statistics) <- names(columns)

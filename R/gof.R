@@ -128,7 +128,8 @@ compare_with_draws <- function(problem, simulations, formula, control, verbose =
     c("checking", "gof"),
     request,
     core_threads(control$threads),
-    check_verbose(verbose)
+    check_verbose(verbose),
+    control$parallel
   )
   values <- list(
     model = `colnames<-`(found$tables[[1]], problem$names),

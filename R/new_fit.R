@@ -38,7 +38,7 @@ new_fit <- function(result, problem, formula, call, control) {
       problem = problem,
       formula = detach_formulas(formula),
       call = detach_formulas(call),
-      control = control
+      control = replace(control, "parallel", list(NULL))
     ),
     class = "ergmrs"
   )

@@ -2,19 +2,27 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use ergmrs_core::error::{Error, Result};
+use ergmrs_core::parcel::{Bytes, Cluster};
 use ergmrs_core::runner::{Runner, Watch};
 
 use crate::value::{Value, record};
 
+enum Event {
+    Ended(Result<Value>),
+    /// Parcels for R to take to its cluster, and where their answers are awaited.
+    Parcels(Vec<Bytes>, Sender<Vec<Bytes>>),
+}
+
 #[derive(Debug)]
 pub struct Job {
     watch: Arc<Watch>,
-    outcome: Receiver<Result<Value>>,
+    events: Receiver<Event>,
+    awaiting: Option<Sender<Vec<Bytes>>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -23,32 +31,49 @@ pub fn internal_error(cause: String) -> Error {
     Error::refused("internal", message)
 }
 
+fn cluster((workers, least_steps): (usize, f64), events: Sender<Event>) -> Option<Cluster> {
+    let courier = move |parcels| {
+        let (awaiting, answers) = channel();
+        events.send(Event::Parcels(parcels, awaiting)).ok();
+        answers.recv().map_err(|_| Error::Interrupted)
+    };
+    (workers > 0).then(|| Cluster { workers, least_steps, courier: Box::new(courier) })
+}
+
 impl Job {
     pub fn start(
         threads: usize,
+        workers: (usize, f64),
         work: impl FnOnce(&Runner) -> Result<Value> + Send + 'static,
     ) -> Self {
-        let watch = Arc::<Watch>::default();
-        let ((sender, outcome), shared) = (channel(), watch.clone());
+        let (watch, (sender, events)) = (Arc::<Watch>::default(), channel());
+        let runner =
+            Runner::new(threads, watch.clone()).with_cluster(cluster(workers, sender.clone()));
         let thread = std::thread::Builder::new().spawn(move || {
-            let result = catch_unwind(AssertUnwindSafe(|| work(&Runner::new(threads, shared)?)));
-            let result = result.unwrap_or_else(|panic| {
+            let result = catch_unwind(AssertUnwindSafe(|| work(&runner))).unwrap_or_else(|panic| {
                 let text = panic.downcast_ref::<&str>().map(|text| text.to_string());
                 Err(internal_error(text.or(panic.downcast_ref().cloned()).unwrap_or_default()))
             });
             // Nobody listens after an interrupt.
-            sender.send(result).ok();
+            sender.send(Event::Ended(result)).ok();
         });
-        Self { watch, outcome, thread: thread.ok() }
+        Self { watch, events, awaiting: None, thread: thread.ok() }
     }
 
-    /// New progress reports, with the value or the error once there is one.
+    /// New progress reports, with any parcels to deliver, or the value or the error once there is one.
     pub fn wait(&mut self, milliseconds: u64) -> Value {
-        let outcome = match self.outcome.recv_timeout(Duration::from_millis(milliseconds)) {
-            Ok(result) => Some(result),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Err(internal_error("no thread".into()))),
-        };
+        let (mut outcome, mut parcels) = (None, None);
+        match self.events.recv_timeout(Duration::from_millis(milliseconds)) {
+            Ok(Event::Ended(result)) => outcome = Some(result),
+            Ok(Event::Parcels(bytes, awaiting)) => {
+                parcels = Some(Value::List(bytes.into_iter().map(Value::Raw).collect()));
+                self.awaiting = Some(awaiting);
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                outcome = Some(Err(internal_error("no thread".into())))
+            }
+        }
         let error = outcome.as_ref().and_then(|result| result.as_ref().err()).map(|error| {
             let class =
                 if let Error::Refused { class, .. } = error { class } else { "interrupted" };
@@ -56,15 +81,22 @@ impl Job {
         });
         record! {
             reports: self.watch.take_reports(),
+            parcels: parcels,
             done: outcome.is_some(),
             error: error,
             value: outcome.and_then(Result::ok),
         }
     }
 
+    pub fn answer(&mut self, answers: Vec<Bytes>) {
+        self.awaiting.take().map(|awaiting| awaiting.send(answers));
+    }
+
     /// Stops the work, if it is still going, and waits for its thread.
     pub fn end(&mut self) {
         self.watch.stop();
+        // A thread that awaits answers, or is about to, learns that none will come.
+        (self.awaiting, self.events) = (None, channel().1);
         self.thread.take().map(JoinHandle::join);
     }
 }

@@ -20,7 +20,8 @@ mod value;
 
 use ergmrs_core::error::Result;
 use ergmrs_core::runner::Runner;
-use extendr_api::prelude::{ExternalPtr, Robj, extendr, extendr_module};
+use ergmrs_core::worker::serve;
+use extendr_api::prelude::{ExternalPtr, List, Raw, Robj, extendr, extendr_module};
 use serde::Deserialize;
 
 use job::Job;
@@ -54,13 +55,27 @@ impl Request {
     }
 }
 
+/// With `workers`, runs of at least `least_steps` come back to R as parcels.
 #[extendr]
-fn start_job(request: Robj, threads: i32) -> ExternalPtr<Job> {
+fn start_job(request: Robj, threads: i32, workers: i32, least_steps: f64) -> ExternalPtr<Job> {
     let request = extendr_api::deserializer::from_robj::<Request>(&request);
     let request = request.map_err(|cause| cause.to_string());
-    ExternalPtr::new(Job::start(threads as usize, move |runner| {
+    ExternalPtr::new(Job::start(threads as usize, (workers as usize, least_steps), move |runner| {
         request.map_err(job::internal_error)?.run(runner)
     }))
+}
+
+/// On a worker: a job whose value is the answer to a parcel.
+#[extendr]
+fn start_parcel(parcel: Raw) -> ExternalPtr<Job> {
+    let parcel = parcel.as_slice().to_vec();
+    ExternalPtr::new(Job::start(1, (0, 0.0), move |runner| serve(&parcel, runner).map(Value::Raw)))
+}
+
+#[extendr]
+fn answer_job(mut job: ExternalPtr<Job>, answers: List) {
+    let bytes = |answer: Robj| answer.as_raw_slice().unwrap_or_default().to_vec();
+    job.answer(answers.values().map(bytes).collect());
 }
 
 #[extendr]
@@ -83,6 +98,8 @@ extendr_module! {
     mod ergmrs;
     use statnet;
     fn start_job;
+    fn start_parcel;
+    fn answer_job;
     fn await_job;
     fn end_job;
     fn available_cores;

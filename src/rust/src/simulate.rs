@@ -1,7 +1,8 @@
 //! Requests for draws from a model.
 
+use ergmrs_core::checking::{Summaries, draw};
 use ergmrs_core::error::Result;
-use ergmrs_core::estimate::{Problem, Simulation, simulate, trace};
+use ergmrs_core::estimate::{Problem, Simulation, trace};
 use ergmrs_core::runner::Runner;
 use ergmrs_core::sampler::Proposal;
 use ergmrs_core::terms::{Model, TermSpec};
@@ -67,14 +68,14 @@ impl Request {
             }
         };
         let problem = problem.problem(runner)?;
-        let monitor = Model::new(problem.model.frame(), &monitor);
-        let draws = simulate(&simulation.of(&problem), runner, |graph, counts| {
-            let mut statistics = problem.model.project(counts, &simulation.theta);
-            statistics.extend(monitor.measure(graph, runner)?);
-            Ok((statistics, ties.then(|| Value::from_dyads(graph.ties())).into()))
-        })?;
-        let (statistics, ties): (Vec<Vec<f64>>, Vec<Value>) = draws.into_iter().unzip();
-        let statistics = Value::from_rows(&statistics, problem.model.coefs() + monitor.coefs());
+        let (model, theta) = (&problem.model, &simulation.theta);
+        let terms = Model::new(model.frame(), &monitor);
+        let summaries = Summaries { model, theta, terms, distributions: &[] };
+        let draws = draw(&[simulation.of(&problem)], &summaries, ties, runner)?.into_iter();
+        let (statistics, ties): (Vec<Vec<f64>>, Vec<Value>) = draws
+            .map(|(parts, drawn)| (parts.concat(), ties.then(|| Value::from_dyads(drawn)).into()))
+            .unzip();
+        let statistics = Value::from_rows(&statistics, model.coefs() + summaries.terms.coefs());
         Ok(record! { statistics: statistics, ties: ties })
     }
 }

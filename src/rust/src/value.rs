@@ -1,7 +1,7 @@
 //! Results as plain data that any thread may build, and their conversion to R.
 
 use ergmrs_core::graph::Dyad;
-use extendr_api::prelude::{Attributes, List, Robj};
+use extendr_api::prelude::{Attributes, List, Raw, Robj};
 
 #[derive(Debug)]
 pub enum Value {
@@ -10,6 +10,7 @@ pub enum Value {
     Integers(Vec<i32>),
     Doubles(Vec<f64>),
     Strings(Vec<String>),
+    Raw(Vec<u8>),
     /// By column.
     Matrix {
         rows: usize,
@@ -52,6 +53,7 @@ impl Value {
             Self::Integers(values) => values.into(),
             Self::Doubles(values) => values.into(),
             Self::Strings(values) => values.into(),
+            Self::Raw(bytes) => Raw::from_bytes(&bytes).into(),
             Self::Matrix { rows, columns, values } => {
                 let mut matrix = Robj::from(values);
                 matrix.set_attrib("dim", [rows as i32, columns as i32]).expect("the sizes agree");

@@ -3,6 +3,7 @@
 //! Each module uses only those listed above it.
 
 pub mod error;
+pub mod parcel;
 pub mod random;
 pub mod runner;
 
@@ -22,6 +23,8 @@ pub mod estimate;
 
 pub mod bayes;
 pub mod checking;
+
+pub mod worker;
 
 #[cfg(test)]
 mod testing;

@@ -1,11 +1,12 @@
-//! Runs lists of jobs on threads, and lets the caller watch and stop them.
+//! Runs lists of jobs on threads or on a cluster, and lets the caller watch and stop them.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::parcel::{Cluster, Task};
 
 /// What a long computation shares with whoever waits for it.
 #[derive(Debug, Default)]
@@ -25,27 +26,26 @@ impl Watch {
     }
 }
 
+#[derive(Default)]
 pub struct Runner {
-    // One pool per call: rayon's global pool hangs in a forked child.
-    pool: Option<rayon::ThreadPool>,
+    threads: usize,
+    // One pool per call, since rayon's global pool hangs in a forked child, and only once needed.
+    pool: OnceLock<Result<rayon::ThreadPool>>,
+    cluster: Option<Cluster>,
     watch: Arc<Watch>,
 }
 
 impl Runner {
-    pub fn new(threads: usize, watch: Arc<Watch>) -> Result<Self> {
-        let pool = (threads > 1)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build())
-            .transpose()
-            .map_err(|cause| {
-                let message =
-                    format!("Could not start {threads} threads ({cause}). Ask for fewer.");
-                Error::refused("threads", message)
-            })?;
-        Ok(Self { pool, watch })
+    pub fn new(threads: usize, watch: Arc<Watch>) -> Self {
+        Self { threads, watch, ..Self::default() }
     }
 
     pub fn serial() -> Self {
-        Self { pool: None, watch: Arc::default() }
+        Self::default()
+    }
+
+    pub fn with_cluster(self, cluster: Option<Cluster>) -> Self {
+        Self { cluster, ..self }
     }
 
     /// Long loops call this at least every few milliseconds.
@@ -65,11 +65,32 @@ impl Runner {
         work: impl Fn(J) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let jobs: Vec<J> = jobs.into_iter().collect();
-        match &self.pool {
-            Some(pool) => {
-                pool.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect())
-            }
-            None => jobs.into_iter().map(work).collect(),
+        if self.threads < 2 || jobs.len() < 2 {
+            return jobs.into_iter().map(work).collect();
         }
+        self.pool()?.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect())
+    }
+
+    /// Like [`Self::map`], but on the cluster if there is one and the jobs take enough `steps`.
+    pub fn spread<T: Task>(&self, task: &T, jobs: Vec<T::Job>, steps: f64) -> Result<Vec<T::Done>> {
+        match &self.cluster {
+            Some(cluster) if jobs.len() > 1 && steps >= cluster.least_steps => {
+                self.report(format!("Sending {} jobs to the cluster", jobs.len()));
+                cluster.run(task, jobs)
+            }
+            _ => self.map(jobs, |job| task.run(job, self)),
+        }
+    }
+
+    fn pool(&self) -> Result<&rayon::ThreadPool> {
+        let threads = self.threads;
+        let pool = self.pool.get_or_init(|| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
+                let message =
+                    format!("Could not start {threads} threads ({cause}). Ask for fewer.");
+                Error::refused("threads", message)
+            })
+        });
+        pool.as_ref().map_err(Error::clone)
     }
 }

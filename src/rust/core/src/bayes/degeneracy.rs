@@ -7,6 +7,8 @@
 
 use std::f64::consts::LN_2;
 
+use serde::{Deserialize, Serialize};
+
 use super::Prior;
 use super::normal::Point;
 use super::reference::{Bernoulli, anneal, free_ties, score, target};
@@ -28,9 +30,10 @@ const MOST_DYADS_TO_ANNEAL: u64 = 5000;
 const LUCK: f64 = 3.0;
 
 /// A distribution's mean counts, and its entropy.
+#[derive(Serialize, Deserialize)]
 struct Witness(Vec<f64>, f64);
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Ceiling {
     witnesses: Vec<Witness>,
     /// The observed counts, with the missing dyads untied and tied, and the log of the number of

@@ -5,9 +5,11 @@
 //! coefficients it is not, and proposals can be independent of the current point.
 
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::bridge::Bridge;
 use super::degeneracy::Ceiling;
+use super::leg::{ExchangeLeg, Leg, Walked};
 use super::normal::{Normal, Point};
 use super::outset::{Outset, information, set_out};
 use super::run::{Mover, Run, Step, Walker, chance};
@@ -20,6 +22,7 @@ use crate::estimate::{Failure, Options, Problem, Simulation, Trouble};
 use crate::random::{Random, below, seeded, split, uniform};
 use crate::runner::Runner;
 use crate::sampler::{Chain, Sampler};
+use crate::space::Space;
 use crate::terms::Reach;
 
 /// On so few nodes, a run of so many steps finds a second mode if there is one. Where the starts
@@ -40,10 +43,8 @@ pub fn sample(
         Ok(found) => found,
         Err(failure) => return Ok(Err(failure)),
     };
-    let imputations = (!problem.missing.is_empty()).then(|| problem.imputations());
-    let spaces = std::iter::once(&problem.space).chain(&imputations);
-    let samplers: Vec<Sampler> =
-        spaces.map(|space| Sampler::new(&problem.model, space, options.proposal)).collect();
+    let imputations = problem.imputations();
+    let samplers = samplers(problem, &imputations, options);
     let mut chain = |sampler| Chain::new(sampler, problem.observed.clone(), split(&mut random));
     let sweep = chain(&samplers[0]).sweep().max(problem.model.frame().nodes.into()) as f64;
     let exchange = Exchange {
@@ -68,26 +69,38 @@ pub fn sample(
     })
 }
 
-struct Exchange<'a> {
+pub fn samplers<'a>(
     problem: &'a Problem,
-    options: &'a Options,
-    prior: &'a Prior<'a>,
-    settings: &'a Settings,
-    /// On the whole space and, if dyads are missing, on those alone.
-    samplers: &'a [Sampler<'a>],
-    ceiling: Ceiling,
-    lacks_estimate: bool,
-    sweep: f64,
-    /// The observed graph as a chain on the missing dyads, if there are any.
-    untied: Option<Chain>,
-    starts: Starts,
-    timing: Timing,
+    imputations: &'a Space,
+    options: &Options,
+) -> Vec<Sampler<'a>> {
+    let spaces = [&problem.space, imputations]
+        .into_iter()
+        .take(1 + usize::from(!problem.missing.is_empty()));
+    spaces.map(|space| Sampler::new(&problem.model, space, options.proposal)).collect()
 }
 
-struct State {
-    weights: Vec<f64>,
+pub struct Exchange<'a> {
+    pub problem: &'a Problem,
+    pub options: &'a Options,
+    pub prior: &'a Prior<'a>,
+    pub settings: &'a Settings,
+    /// On the whole space and, if dyads are missing, on those alone.
+    pub samplers: &'a [Sampler<'a>],
+    pub ceiling: Ceiling,
+    pub lacks_estimate: bool,
+    pub sweep: f64,
+    /// The observed graph as a chain on the missing dyads, if there are any.
+    pub untied: Option<Chain>,
+    pub starts: Starts,
+    pub timing: Timing,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    pub weights: Vec<f64>,
     /// The current guess at the missing dyads.
-    imputation: Option<Chain>,
+    pub imputation: Option<Chain>,
 }
 
 impl Exchange<'_> {
@@ -206,6 +219,18 @@ impl Mover for Exchange<'_> {
             (walker.point, walker.state) = (point, State { weights, imputation });
         }
         Ok(Step::Judged(chance))
+    }
+
+    fn walk_all(
+        &self,
+        leg: &Leg,
+        walkers: Vec<Walker<State>>,
+        runner: &Runner,
+    ) -> Result<Vec<Walked<State>>> {
+        let bridge = self.timing.bridge(1.0);
+        let each = (self.auxiliary_steps() + bridge.levels * bridge.steps) as f64;
+        let iterations = walkers.len() * leg.draws * leg.thinning;
+        runner.spread(&ExchangeLeg(self, leg), walkers, each * iterations as f64)
     }
 
     fn auxiliary(&self, traces: &Traces) -> Option<Auxiliary> {

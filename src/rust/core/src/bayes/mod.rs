@@ -7,6 +7,7 @@ mod bridge;
 mod degeneracy;
 mod exchange;
 mod hamiltonian;
+mod leg;
 mod normal;
 mod outset;
 mod prior;
@@ -16,11 +17,12 @@ mod starts;
 mod timing;
 mod trace;
 
+pub(crate) use leg::ExchangeLeg;
 pub use prior::Prior;
 pub use trace::Diagnosis;
 
 use nalgebra::DMatrix;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::estimate::coefs::Coefs;
@@ -28,7 +30,7 @@ use crate::estimate::maximise::Moments;
 use crate::estimate::{Failure, Options, Problem, Trouble, exact, shells};
 use crate::runner::Runner;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Settings {
     pub chains: usize,
     /// The effective draws wanted of each coefficient.

@@ -2,13 +2,14 @@
 
 use nalgebra::{DMatrix, DVector};
 use rand_distr::{ChiSquared, Distribution, StandardNormal};
+use serde::{Deserialize, Serialize};
 
 use crate::random::Random;
 use crate::sampler::mixing::Mixing;
 
 pub type Point = DVector<f64>;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Normal {
     pub centre: Point,
     /// The covariance is `root * root'`.

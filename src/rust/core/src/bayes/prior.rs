@@ -16,7 +16,7 @@ pub struct Prior<'a> {
     /// Which coefficient each part of a point is.
     pub free: Vec<usize>,
     /// By coefficient, the offsets' values.
-    offsets: Vec<f64>,
+    pub(super) offsets: Vec<f64>,
 }
 
 impl<'a> Prior<'a> {

@@ -1,7 +1,10 @@
 //! Warms chains up in windows of growing length, and then runs them until they have converged.
 
+use serde::{Deserialize, Serialize};
+
+use super::leg::{Leg, Walked};
 use super::normal::{Normal, Point};
-use super::trace::{Diagnosis, Trace, Traces};
+use super::trace::{Diagnosis, Traces};
 use super::{Auxiliary, Posterior, Settings};
 use crate::error::Result;
 use crate::random::{Random, split};
@@ -11,6 +14,7 @@ const MOST_RHAT: f64 = 1.01;
 /// How many draws of a window stand for the posterior when a mover is prepared.
 const TYPICAL_POINTS: usize = 12;
 
+#[derive(Serialize, Deserialize)]
 pub struct Walker<S> {
     pub point: Point,
     /// The length of a move, in the approximation's standard deviations.
@@ -25,7 +29,7 @@ pub enum Step {
     Degenerate,
 }
 
-pub trait Mover: Sync {
+pub trait Mover: Sized + Sync {
     type State: Send;
     /// The share of accepted proposals to which strides are tuned.
     const ACCEPTANCE: f64;
@@ -52,6 +56,15 @@ pub trait Mover: Sync {
         shape: &Normal,
         runner: &Runner,
     ) -> Result<Step>;
+
+    fn walk_all(
+        &self,
+        leg: &Leg,
+        walkers: Vec<Walker<Self::State>>,
+        runner: &Runner,
+    ) -> Result<Vec<Walked<Self::State>>> {
+        runner.map(walkers, |walker| leg.walk(self, walker, runner))
+    }
 
     fn auxiliary(&self, _: &Traces) -> Option<Auxiliary> {
         None
@@ -158,29 +171,13 @@ impl<'a, M: Mover> Run<'a, M> {
     }
 
     fn extend(&mut self, traces: &mut Traces, draws: usize, tuning: bool) -> Result<()> {
-        let Self { mover, shape, walkers, runner, thinning, .. } = self;
-        let run = |(walker, trace): (&mut Walker<M::State>, &mut Trace)| {
-            for iteration in 1..=draws * *thinning {
-                let chance = match mover.step(walker, shape, runner)? {
-                    Step::Judged(chance) => chance,
-                    Step::Degenerate => {
-                        trace.degenerate += 1.0;
-                        0.0
-                    }
-                };
-                (trace.proposals, trace.accepted) =
-                    (trace.proposals + 1.0, trace.accepted + chance);
-                if tuning {
-                    let change = (chance - M::ACCEPTANCE) / (iteration as f64 + 3.0).powf(0.6);
-                    walker.stride = (walker.stride * change.exp()).min(M::LONGEST_STRIDE);
-                }
-                if iteration % *thinning == 0 {
-                    trace.points.push(walker.point.clone());
-                }
-            }
-            Ok(())
-        };
-        runner.map(walkers.iter_mut().zip(&mut traces.0), run).map(drop)
+        let leg = Leg { shape: self.shape.clone(), draws, thinning: self.thinning, tuning };
+        let walked = self.mover.walk_all(&leg, std::mem::take(&mut self.walkers), self.runner)?;
+        for ((walker, later), trace) in walked.into_iter().zip(&mut traces.0) {
+            self.walkers.push(walker);
+            trace.append(later);
+        }
+        Ok(())
     }
 
     fn posterior(&self, traces: &Traces, converged: bool) -> Posterior {

@@ -5,6 +5,8 @@
 //! sparse and a dense mode, between which a chain seldom crosses. There the starts include graphs
 //! of every density, and one is picked by importance, so that each mode gets its share of runs.
 
+use serde::{Deserialize, Serialize};
+
 use super::degeneracy::Ceiling;
 use super::reference::{Bernoulli, anneal, free_ties, score, target};
 use crate::counting::normalise;
@@ -23,7 +25,7 @@ const TYPICAL_IF_WEIGHED: usize = 160;
 const TYPICAL: usize = 8;
 const ANNEALINGS: usize = 6;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Starts {
     /// The typical ones come first. Their drift is measured from the observed graph.
     chains: Vec<Chain>,
@@ -76,6 +78,11 @@ impl Starts {
             log_sum([(OF_EACH_DENSITY as f64).ln() + any, (draws as f64).ln() + typical])
         };
         Ok(Self { log_expected: chains.iter().map(log_expected).collect(), chains })
+    }
+
+    /// See [`Chain::attach`].
+    pub fn attach(&mut self, sampler: &Sampler) {
+        self.chains.iter_mut().for_each(|chain| chain.attach(sampler));
     }
 
     pub fn are_weighed(&self) -> bool {

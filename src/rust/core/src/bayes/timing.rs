@@ -1,6 +1,7 @@
 //! How long auxiliary runs must be, measured at draws from the posterior.
 
 use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
 
 use super::Prior;
 use super::bridge::Bridge;
@@ -21,7 +22,7 @@ const DRAWS: usize = 64;
 /// A series that takes more draws than this to forget is too short to tell by.
 const MOST_TIME: f64 = 7.0;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Timing {
     /// Steps for each effective draw of the slowest statistic.
     pub memory: f64,

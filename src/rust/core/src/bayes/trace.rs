@@ -1,6 +1,7 @@
 //! The draws of several chains, and whether they have converged.
 
 use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
 
 use super::normal::Point;
 use crate::sampler::mixing::Mixing;
@@ -38,12 +39,21 @@ impl Diagnosis {
 }
 
 /// One chain's draws, and counts of what became of its proposals.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Trace {
     pub points: Vec<Point>,
     pub proposals: f64,
     pub accepted: f64,
     pub degenerate: f64,
+}
+
+impl Trace {
+    pub fn append(&mut self, later: Self) {
+        self.points.extend(later.points);
+        self.proposals += later.proposals;
+        self.accepted += later.accepted;
+        self.degenerate += later.degenerate;
+    }
 }
 
 pub struct Traces(pub Vec<Trace>);

@@ -1,8 +1,9 @@
 //! The observed graph beside graphs drawn from a model.
 
+use super::draw;
 use super::summaries::{Summaries, Summary, Tables, check_size};
 use crate::error::Result;
-use crate::estimate::{Problem, Simulation, simulate};
+use crate::estimate::{Problem, Simulation};
 use crate::graph::Graph;
 use crate::runner::Runner;
 use crate::terms::Model;
@@ -57,10 +58,8 @@ fn drawn<'a>(
     summaries: &Summaries,
     runner: &Runner,
 ) -> Result<Vec<Summary>> {
-    let drawn = runner.map(simulations, |simulation| {
-        simulate(&simulation, runner, |graph, counts| summaries.of(graph, counts, runner))
-    })?;
-    Ok(drawn.into_iter().flatten().collect())
+    let drawn = draw(&simulations.collect::<Vec<_>>(), summaries, false, runner)?;
+    Ok(drawn.into_iter().map(|(summary, _)| summary).collect())
 }
 
 fn all_imputations(

@@ -2,11 +2,14 @@
 
 mod changes;
 mod distances;
+mod draws;
 mod gof;
 mod predictions;
 mod summaries;
 
 pub use changes::{Changes, Slope, changes_by_dyad, distinct_changes, mean_slope};
+pub use draws::draw;
+pub(crate) use draws::{Draws, Predictive};
 pub use gof::{Comparison, compare};
 pub use predictions::{conditional_log_odds, tie_probabilities};
 pub use summaries::{Distribution, Summaries, Summary, Tables, check_size};

@@ -1,6 +1,6 @@
 //! What a check of fit records about each graph.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::distances::distance_counts;
 use crate::error::{Error, Result};
@@ -12,7 +12,7 @@ use crate::terms::{CounterSpec, Model};
 const MOST_NUMBERS: usize = 100_000_000;
 
 /// Counts whose range is not known beforehand.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Distribution {
     /// All the bins of a counter, such as that of degrees.

@@ -92,7 +92,7 @@ fn large_shells_of_index_one_count_rooted_forests() {
 
 #[test]
 fn the_table_agrees_with_whole_counts_on_any_number_of_threads() {
-    let runner = Runner::new(2, Default::default()).unwrap();
+    let runner = Runner::new(2, Default::default());
     let support = Support { nodes: 60, degeneracy: 4, at_most: false };
     let table = FiberTable::new(support, &runner).unwrap();
     for counts in [[3, 9, 11, 12, 25], [0, 0, 0, 55, 5], [1, 50, 0, 2, 7]] {

@@ -1,7 +1,7 @@
 //! What is to be estimated, and how.
 
 use nalgebra::{DMatrix, DVector};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::factor::Factor;
 use crate::error::{Error, Result};
@@ -11,7 +11,7 @@ use crate::sampler::Proposal;
 use crate::space::{FreeDyads, Space};
 use crate::terms::{Model, dot};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Options {
     /// Where each coefficient starts, or stays if it is an offset; NaN leaves the start to the fit.
     pub init: Vec<f64>,
@@ -48,6 +48,7 @@ impl Options {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Problem {
     pub model: Model,
     pub space: Space,

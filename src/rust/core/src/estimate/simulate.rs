@@ -1,5 +1,7 @@
 //! Draws from a model.
 
+use serde::{Deserialize, Serialize};
+
 use super::{burn_in, enumeration, shells};
 use crate::error::Result;
 use crate::graph::Graph;
@@ -34,6 +36,17 @@ pub struct Simulation<'a> {
 
 impl Simulation<'_> {
     pub const NEARLY_INDEPENDENT: f64 = 0.1;
+
+    /// Draws s memories apart correlate at about exp(-2s).
+    fn spacing(&self) -> f64 {
+        -self.correlation.ln() / 2.0
+    }
+
+    /// About how many steps it takes, before anything has been measured.
+    pub fn rough_steps(&self) -> f64 {
+        let memory = self.memory.unwrap_or(10.0 * self.start.tie_count() as f64);
+        memory * (DEPARTURE + self.spacing() * self.draws as f64)
+    }
 }
 
 /// Applies `keep` to each drawn graph and its counts.
@@ -64,7 +77,8 @@ pub fn by_chains<T: Send>(
 }
 
 /// How the graphs are to be drawn.
-pub(super) enum Plan {
+#[derive(Serialize, Deserialize)]
+pub enum Plan {
     /// The start gives the dyads that are not free.
     Direct(Graph),
     /// By forks of a chain that is burnt in. Each takes `lead` steps to its first draw.
@@ -72,7 +86,7 @@ pub(super) enum Plan {
 }
 
 /// One job's number of draws, and its generator.
-pub(super) type Share = (usize, Random);
+pub type Share = (usize, Random);
 
 impl Plan {
     pub fn new(
@@ -86,8 +100,7 @@ impl Plan {
         if Direct::suits(sampler) && simulation.proposal != Proposal::Tnt {
             return Ok((Self::Direct(start.clone()), shares(draws, draws, &mut random)));
         }
-        // Draws s memories apart correlate at about exp(-2s).
-        let spacing = -simulation.correlation.ln() / 2.0;
+        let spacing = simulation.spacing();
         let length = spacing * draws as f64;
         let mut chain = Box::new(Chain::new(sampler, start.clone(), split(&mut random)));
         chain.drift = model.count(start, runner)?;
@@ -99,11 +112,19 @@ impl Plan {
             }
             None => burn_in(sampler, &mut chain, theta, length as usize, runner)?,
         };
+        chain.attach(sampler);
         let [lead, interval] =
             [spacing.max(PARTING), spacing].map(|memories| (memories * memory).ceil() as u64);
         runner.report(format!("Drawing {draws} networks, {interval} steps apart"));
         let jobs = (length / JOB_LENGTH).ceil() as usize;
         Ok((Self::Forks { chain, lead, interval }, shares(draws, jobs, &mut random)))
+    }
+
+    /// See [`Chain::attach`].
+    pub fn attach(&mut self, sampler: &Sampler) {
+        if let Self::Forks { chain, .. } = self {
+            chain.attach(sampler);
+        }
     }
 }
 
@@ -113,7 +134,7 @@ fn shares(draws: usize, jobs: usize, random: &mut Random) -> Vec<Share> {
 }
 
 /// A plan that is ready to run.
-pub(super) enum Source<'a> {
+pub enum Source<'a> {
     Direct(Box<Direct<'a>>),
     Forks { chain: &'a Chain, kernel: Box<Kernel<'a>>, lead: u64, interval: u64 },
 }
@@ -127,6 +148,13 @@ impl<'a> Source<'a> {
                 Self::Forks { chain, kernel: sampler.kernel(weights, chain).into(), lead, interval }
             }
         })
+    }
+
+    pub fn steps_per_draw(&self) -> f64 {
+        match self {
+            Self::Direct(direct) => direct.expected_ties,
+            Self::Forks { interval, .. } => *interval as f64,
+        }
     }
 
     pub fn draw<T>(

@@ -10,7 +10,7 @@ use super::{Dyad, Frame, Node};
 const FEW_WORDS: usize = 8;
 
 /// Which of a node's ties are meant. In an undirected graph both mean all of them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
     Out,
     In,

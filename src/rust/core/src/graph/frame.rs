@@ -8,7 +8,7 @@ use crate::random::{Random, below};
 pub type Node = u32;
 
 /// A possible tie. In an undirected network `tail < head`: see [`Frame::dyad`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Dyad {
     pub tail: Node,
     pub head: Node,

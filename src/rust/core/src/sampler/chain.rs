@@ -2,6 +2,7 @@
 
 use rand::Rng;
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
 use super::{Judge, Kernel, Metropolis, Move, Sampler};
 use crate::error::Result;
@@ -10,7 +11,7 @@ use crate::random::{Random, coin, split};
 use crate::runner::Runner;
 use crate::terms::{Change, Counters, Toggle, dot};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Chain {
     pub(super) graph: Graph,
     /// The ties on fixed dyads, and then the free ones.
@@ -19,8 +20,11 @@ pub struct Chain {
     /// Which way the last toggle went, and how far along the free ties it was, out of 2^64.
     pub(super) dying: bool,
     pub(super) phase: u64,
+    #[serde(skip)]
     pub(super) counters: Counters,
+    #[serde(skip)]
     pub(super) change: Change,
+    #[serde(skip)]
     pub(super) scratch: Option<Box<super::conserving::Scratch>>,
     /// By slot, the graph's counts less those of the graph that the chain began at.
     pub drift: Vec<f64>,

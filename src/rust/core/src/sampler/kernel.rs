@@ -1,6 +1,6 @@
 //! What chains share: a model on a space, and its transition rule at given coefficients.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::births::Births;
 use super::cells::Cells;
@@ -11,7 +11,7 @@ use crate::random::Random;
 use crate::space::Space;
 use crate::terms::{Model, dot};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Proposal {
     /// Births follow the dyad-independent terms, close two-paths and return ties.

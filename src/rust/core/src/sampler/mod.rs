@@ -17,6 +17,7 @@ mod leap;
 pub mod mixing;
 pub mod near;
 mod pull;
+mod stored;
 mod toggle;
 
 pub use chain::Chain;

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::graph::{Dyad, Graph, Node, Side};
 use crate::terms::Toggle;
 
 /// The fewest and the most ties that each node may have with some of the others.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Limit {
     /// Whether it counts the ties that a node receives. False in an undirected graph.
     pub incoming: bool,
@@ -32,7 +32,7 @@ impl Limit {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Bounds(pub Vec<Limit>);
 

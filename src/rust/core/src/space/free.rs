@@ -1,10 +1,12 @@
 //! The dyads that may change.
 
+use serde::{Deserialize, Serialize};
+
 use crate::graph::{Dyad, Frame, Graph, Node, Side};
 use crate::terms::Partition;
 
 /// Whole blocks of dyads, between classes of nodes, less a list; or only those of a list.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FreeDyads {
     frame: Frame,
     blocks: Partition,
@@ -15,7 +17,7 @@ pub struct FreeDyads {
 }
 
 /// Listed dyads all lie in open blocks.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 enum Listed {
     None,
     Fixed(Graph),

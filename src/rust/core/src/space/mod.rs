@@ -8,13 +8,13 @@ pub use bounds::{Bounds, Limit};
 pub use free::FreeDyads;
 pub use rules::Rule;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::graph::{Dyad, Frame, Graph, Side};
 
 /// What every graph shares with the observed one.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conserved {
     pub edges: bool,
     /// Out-degrees, or the first mode's degrees. An undirected one-mode graph sets both or neither.
@@ -37,14 +37,14 @@ impl Conserved {
 }
 
 /// Bounds on statistics, this one among them, reach the chain as the model's barriers.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Degeneracy {
     pub m: u32,
     pub at_most: bool,
 }
 
 /// Graphs that equal the observed one outside the free dyads, and in what is conserved.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Space {
     pub free: FreeDyads,
     pub conserved: Conserved,

@@ -1,6 +1,7 @@
 //! The interface that every family of statistics implements.
 
 use dyn_clone::DynClone;
+use serde::{Deserialize, Serialize};
 
 use super::Entry;
 use crate::error::Result;
@@ -28,7 +29,7 @@ impl Toggle {
 
 /// How much of the graph a dyad's change can depend on. Exact fits and the pseudo-likelihood
 /// count dyads by class in place of visiting them, as far as this allows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Reach {
     /// None of it: the counter is dyad-independent.
     Dyad,

@@ -1,13 +1,13 @@
 //! Dyad-independent sums of a value over the ties.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nodes::{Cells, Ends, Shared};
 use super::{Change, Counter, Reach, Toggle};
 use crate::graph::{Dyad, Frame, Graph, Node};
 
 /// The sum of a node value over the ends of ties.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EndValues {
     pub ends: Ends,
     pub value: Vec<f64>,
@@ -38,7 +38,7 @@ impl Counter for EndValues {
 }
 
 /// What is made of the tail's value less the head's.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Difference {
     Identity,
@@ -49,7 +49,7 @@ pub enum Difference {
     Within(f64),
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Differences {
     pub value: Vec<f64>,
     pub difference: Difference,
@@ -99,7 +99,7 @@ impl Counter for Differences {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DyadValues {
     /// A value for each cell; symmetric if the network is undirected and has one mode.
@@ -116,7 +116,7 @@ pub enum DyadValues {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Covariate {
     pub values: DyadValues,
     /// The empty graph's sum.

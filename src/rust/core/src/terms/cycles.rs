@@ -1,13 +1,13 @@
 //! Cycles counted by length.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Change, Counter, Toggle};
 use crate::graph::Side::{In, Out};
 use crate::graph::{Frame, Graph, Node};
 
 /// Bin k counts the cycles of k ties, for k from 3.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cycles {
     pub longest: u32,
     /// The path being extended, and how many neighbours of each of its nodes have been tried.

@@ -1,6 +1,6 @@
 //! Nodes counted by degree.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nodes::{Ends, Levels};
 use super::{Change, Counter, Reach, Toggle};
@@ -10,7 +10,7 @@ use crate::runner::Runner;
 
 /// `ends` picks out-degrees (`Tail`), in-degrees (`Head`) or their sum, and in a two-mode network
 /// the first mode, the second or both.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Degrees {
     pub ends: Ends,
     /// Gives each level a group of its own.
@@ -72,7 +72,7 @@ impl Counter for Degrees {
 }
 
 /// Undirected ties whose ends have no other tie.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct IsolatedTies {}
 
 #[derive(PartialEq)]

@@ -1,6 +1,6 @@
 //! Pairs of nodes, tied or not, counted by the number of partners that they share.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::dyadic::Mixing;
 use super::nested::change_by;
@@ -19,7 +19,7 @@ const TALLIED: usize = 16;
 
 /// The pairs are ordered if the graph is directed. In a two-mode graph `ends` may confine them
 /// to one mode.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DyadPartners {
     path: Path,
     ends: Ends,
@@ -164,7 +164,7 @@ impl Counter for UntiedPartners {
 
 /// In a two-mode graph, a power of the number of partners of one level that two nodes of one
 /// level share, summed over such pairs.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MatchedPartners {
     /// The partners' end of the ties.
     pub ends: Ends,

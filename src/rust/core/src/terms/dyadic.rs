@@ -1,6 +1,6 @@
 //! Dyad-independent counters of categorical attributes. A negative level is not counted.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nodes::{Cells, Ends, Shared};
 use super::{Change, Counter, Reach, Toggle};
@@ -28,7 +28,7 @@ impl Counter for Edges {
 }
 
 /// Ties between nodes of one class, by the level of that class.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Matches {
     pub class: Vec<u32>,
     pub level: Vec<i32>,
@@ -57,7 +57,7 @@ impl Counter for Matches {
 }
 
 /// Ends of ties, by their nodes' levels.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EndLevels {
     pub ends: Ends,
     pub level: Vec<i32>,
@@ -87,7 +87,7 @@ impl Counter for EndLevels {
 }
 
 /// Ties by the cell of their ends' levels.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mixing {
     pub cells: Cells,
     /// By cell; negative if the cell is not counted.

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::{CounterSpec, Counters, Curve, Entry, Reach, Shape, SparseRows, TermSpec, dot};
 use crate::error::Result;
 use crate::graph::{Frame, Graph};
@@ -11,7 +13,7 @@ use crate::runner::Runner;
 const INFINITE_COEF: f64 = 1e6;
 const BARRIER_WEIGHT: f64 = -1e9;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Statistic {
     first_slot: usize,
     bins: usize,
@@ -19,9 +21,11 @@ struct Statistic {
     reach: Reach,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Model {
     frame: Frame,
+    #[serde(skip)]
     counters: Counters,
     /// What each counter was built from.
     specs: Vec<CounterSpec>,
@@ -45,10 +49,7 @@ impl Model {
         let mut statistics = Vec::new();
         for term in terms.iter().chain(barriers) {
             let place = specs.iter().position(|&spec| spec == &term.counter).unwrap_or_else(|| {
-                let counter = term.counter.build();
-                let size = counter.groups() * counter.bins(frame);
-                counters.0.push((counter, slots));
-                slots += size;
+                lay_out(&term.counter, frame, &mut counters, &mut slots);
                 specs.push(&term.counter);
                 specs.len() - 1
             });
@@ -214,6 +215,32 @@ impl Model {
     pub fn statistics(&self, graph: &Graph) -> Vec<f64> {
         self.project(&self.counts(graph), &[])
     }
+}
+
+impl Serialize for Model {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+/// The counters are built again from their specs.
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let (mut model, mut slots) = (Self::deserialize(deserializer)?, 0);
+        model
+            .specs
+            .iter()
+            .for_each(|spec| lay_out(spec, model.frame, &mut model.counters, &mut slots));
+        Ok(model)
+    }
+}
+
+/// Adds a counter, whose slots follow those so far.
+fn lay_out(spec: &CounterSpec, frame: Frame, counters: &mut Counters, slots: &mut usize) {
+    let counter = spec.build();
+    let size = counter.groups() * counter.bins(frame);
+    counters.0.push((counter, *slots));
+    *slots += size;
 }
 
 impl Statistic {

@@ -1,12 +1,12 @@
 //! Pairs of nodes in a directed graph, by which of their two ties are present.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nested::change_by;
 use super::{Change, Counter, CounterSpec, Reach, Toggle};
 use crate::graph::{Frame, Graph, Node};
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mutual {}
 
 impl Counter for Mutual {
@@ -27,7 +27,7 @@ impl Counter for Mutual {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PairState {
     Mutual,
@@ -39,7 +39,7 @@ pub enum PairState {
 
 /// A dyad-independent counter that is the same in both directions, summed over the pairs in
 /// one state.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PairsSpec {
     pub state: PairState,
     pub of: Box<CounterSpec>,

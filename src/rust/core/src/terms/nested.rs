@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nodes::profile_of;
 use super::{Accumulator, Change, Counter, Counters, Entry, Model, Reach, TermSpec, Toggle};
@@ -55,7 +55,7 @@ impl Statistics {
 }
 
 /// The products of two lists of dyad-independent statistics; the left one varies fastest.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct InteractionSpec {
     pub frame: Frame,
     pub left: Vec<TermSpec>,
@@ -103,7 +103,7 @@ impl Counter for Interaction {
 }
 
 /// A ratio of whole-number statistics of an undirected graph; 0 where it is undefined.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ratio {
     /// Of the triangles and the two-stars.
@@ -135,7 +135,7 @@ impl Ratio {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DerivedSpec {
     pub frame: Frame,
     pub ratio: Ratio,

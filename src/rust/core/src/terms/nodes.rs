@@ -4,12 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::graph::{Dyad, Frame, Graph, Node, Side};
 
 /// Which ends of a tie count. In a two-mode network the tail is in the first mode.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ends {
     Both,
@@ -70,7 +70,7 @@ impl Ends {
 }
 
 /// Each node's level, from 0. A node whose level is negative is not counted.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Levels {
     pub level: Vec<i32>,
     pub levels: u32,
@@ -88,7 +88,7 @@ impl Levels {
 }
 
 /// A table's cells, by column: one node picks the row and another the column.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cells {
     pub rows: Levels,
     pub columns: Levels,
@@ -107,7 +107,7 @@ impl Cells {
 }
 
 /// A large table that all copies of a counter share.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<T>")]
 pub struct Shared<T>(Arc<Vec<T>>);
 

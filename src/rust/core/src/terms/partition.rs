@@ -1,10 +1,11 @@
 //! Classes of interchangeable nodes.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::graph::{Dyad, Frame, Node};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Partition {
     frame: Frame,
     class_of: Vec<u32>,

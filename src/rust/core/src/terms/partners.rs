@@ -1,6 +1,6 @@
 //! Ties counted by the number of partners that their ends share.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Change, Counter, Reach, Toggle};
 use crate::error::Result;
@@ -9,7 +9,7 @@ use crate::graph::{Dyad, Frame, Graph, Node};
 use crate::runner::Runner;
 
 /// How a partner k joins the ordered pair (a, b). Undirected graphs have one kind.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Path {
     /// a -> k -> b
@@ -22,7 +22,7 @@ pub enum Path {
     Isp,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Partners {
     pub path: Path,
 }
@@ -100,7 +100,7 @@ impl Counter for Partners {
 }
 
 /// Pairs of nodes in a directed graph, by their number of partners tied both ways to both.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReciprocalPartners {
     /// What a pair counts for if it has 0, 1 or 2 ties.
     pub weights: Vec<f64>,

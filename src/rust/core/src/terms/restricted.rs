@@ -1,6 +1,6 @@
 //! A counter applied to a graph that is made from some of the ties.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nested::Statistics;
 use super::nodes::{Levels, profile_of};
@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::graph::{Dyad, Frame, Graph, Node};
 use crate::runner::Runner;
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RestrictedSpec {
     /// The frame of the graph that is made.
     pub frame: Frame,
@@ -17,7 +17,7 @@ pub struct RestrictedSpec {
     pub of: Box<CounterSpec>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Selection<Term> {
     /// The ties within each level.

@@ -1,6 +1,6 @@
 //! Nodes counted by shell index.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Change, Counter, CounterSpec, Shape, StatisticSpec, TermSpec, Toggle};
 use crate::error::Result;
@@ -9,7 +9,7 @@ use crate::runner::Runner;
 
 /// The bins count the nodes of shells 0 to `top`, then those above it; the last bin is 1 if no
 /// node reaches shell `top`. The last two are what a constraint on the degeneracy forbids.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct ShellsSpec {
     pub top: u32,
 }

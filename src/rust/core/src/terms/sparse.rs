@@ -1,6 +1,8 @@
 //! Sparse vectors over slots or coefficients.
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub index: u32,
     pub value: f64,
@@ -18,7 +20,7 @@ pub fn dot(row: &[Entry], dense: &[f64]) -> f64 {
     row.iter().fold(0.0, |sum, entry| sum + entry.value * dense[entry.index as usize])
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct SparseRows {
     ends: Vec<usize>,
     entries: Vec<Entry>,

@@ -1,19 +1,19 @@
 //! Terms as plain data, and the list of all counters.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Counter, Shape, covariates, cycles, degrees, dyad_partners, dyadic, mutual, nested, partners,
     restricted, shells, stars, trails, triads, triangles,
 };
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TermSpec {
     pub counter: CounterSpec,
     pub statistics: Vec<StatisticSpec>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StatisticSpec {
     pub group: u32,
     pub shape: Shape,
@@ -22,7 +22,7 @@ pub struct StatisticSpec {
 /// Lists each counter once: its name, its data and, if the two differ, how it is built from them.
 macro_rules! counters {
     ($($name:ident($data:ty) $(=> $build:expr)?,)*) => {
-        #[derive(Debug, Clone, PartialEq, Deserialize)]
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum CounterSpec {
             Edges,

@@ -1,7 +1,7 @@
 //! The attributes of each node's neighbours. That node is a star's centre and they are its
 //! leaves; `ends` says which end of a tie is the centre.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::dyadic::Mixing;
 use super::nodes::{Cells, Ends, Shared, profile_of};
@@ -21,7 +21,7 @@ fn star_profile(ends: Ends, cells: &Cells, graph: &Graph, node: Node) -> u64 {
 }
 
 /// A weight for the number of leaves that a centre has of one level, summed over both.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LeafCounts {
     pub ends: Ends,
     /// The centre picks the row, and the leaves the column.
@@ -59,7 +59,7 @@ impl Counter for LeafCounts {
 
 /// Two-stars by the centre's level, which varies fastest, and then by the leaves' two levels
 /// in the order 00, 01, 11, 02, and so on.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LeafPairs {
     pub ends: Ends,
     /// Rows for the centres, and columns for the leaves.
@@ -94,7 +94,7 @@ impl Counter for LeafPairs {
 
 /// The range of the leaves' values, summed over the centres. A node of a directed graph is the
 /// centre of two stars: of the ties that it sends, and of those that it receives.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LeafRanges {
     pub ends: Ends,
     pub value: Vec<f64>,

@@ -1,6 +1,6 @@
 //! Short trails, which the degrees along them count.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nodes::profile_of;
 use super::partners::end_and_partner;
@@ -9,7 +9,7 @@ use crate::graph::Side::{self, In, Out};
 use crate::graph::{Dyad, Frame, Graph, Node};
 
 /// Directed paths of two ties between distinct nodes.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TwoPaths {}
 
 impl Counter for TwoPaths {
@@ -34,7 +34,7 @@ impl Counter for TwoPaths {
 
 /// Trails of three distinct ties. Directed ones, with the middle tie pointing right, are counted
 /// as RRR, RRL, LRR and LRL.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ThreeTrails {}
 
 /// The sides of the middle tie's tail and head on which the outer ties lie.

@@ -1,6 +1,6 @@
 //! The triad census.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nodes::profile_of;
 use super::{Change, Counter, Reach, Toggle};
@@ -9,7 +9,7 @@ use crate::graph::{Dyad, Frame, Graph, Node};
 
 /// Undirected triads by their number of ties. Directed ones by Davis and Leinhardt's types: 003,
 /// 012, 102, 021D, 021U, 021C, 111D, 111U, 030T, 030C, 201, 120D, 120U, 120C, 210 and 300.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Triads {}
 
 /// By the states of the pairs (a, b), (a, c) and (b, c), in two bits each from the lowest: the

@@ -1,6 +1,6 @@
 //! Triangles; in a directed graph, transitive and cyclic triples.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::nodes::Levels;
 use super::{Change, Counter, Reach, Toggle};
@@ -8,7 +8,7 @@ use crate::graph::Side::{In, Out};
 use crate::graph::{Frame, Graph, Node};
 
 /// Bin 0 counts triangles or transitive triples, and bin 1 cyclic triples.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Triangles {
     /// Groups by the tail's level, for graphs whose ties stay within levels.
     pub by: Option<Levels>,

@@ -104,7 +104,7 @@ fn tying_every_node_to_one_clique_attains_the_upper_bounds() {
 fn draws_ignore_the_number_of_threads_and_can_be_stopped() {
     let (fiber, watch) = (Fiber::of_counts(&[1, 5, 10], false).unwrap(), Arc::<Watch>::default());
     let run = |threads| {
-        let runner = Runner::new(threads, watch.clone()).unwrap();
+        let runner = Runner::new(threads, watch.clone());
         draw(&fiber, Method::Uniform, 500, Ok, &mut seeded(3), &runner)
     };
     assert_eq!(run(1).unwrap(), run(3).unwrap());

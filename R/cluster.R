@@ -1,0 +1,80 @@
+# Takes the core's parcels of jobs to a cluster's workers, and brings back their answers.
+#
+# A worker runs its parcel on a Rust thread, and is asked now and then whether it is done. So every
+# call to a worker returns at once, no reply is ever left unread, and the work can be called off.
+# mirai gives a call to any of its workers, which is why all are asked about all parcels.
+
+# `tick` is called while waiting.
+deliver <- function(cluster, parcels, tick) {
+  check_workers(cluster)
+  ids <- paste(basename(tempfile()), Sys.getpid(), seq_along(parcels))
+  answers <- stats::setNames(vector("list", length(ids)), ids)
+  pending <- ids
+  reachable <- TRUE
+  on.exit(if (length(pending)) visit(cluster, list(own_call("drop_parcels", ids)), reachable))
+  ask <- function(calls, which = TRUE) {
+    replies <- visit(cluster, calls, which)
+    reachable <<- setdiff(seq_along(cluster), attr(replies, "lost"))
+    check_replies(replies)
+  }
+  ask(Map(own_call, "take_parcel", ids, parcels), seq_along(ids))
+  started <- Sys.time()
+  silences <- 0
+  while (length(pending)) {
+    Sys.sleep(min(0.1, 0.002 + difftime(Sys.time(), started, units = "secs")[[1]] / 50))
+    tick()
+    states <- do.call(c, ask(list(own_call("report_parcels", pending))))
+    silences <- if (all(pending %in% names(states))) 0 else silences + 1
+    if (silences > 10) {
+      refuse_lost("it no longer has its jobs")
+    }
+    done <- Filter(function(state) state$done, states)
+    answers[names(done)] <- lapply(done, job_value)
+    pending <- setdiff(pending, names(done))
+  }
+  answers
+}
+
+cluster_steps <- function() {
+  steps <- getOption("ergmrs.cluster_steps", 5e6)
+  as.double(check_number(steps, min = 0, name = "ergmrs.cluster_steps"))
+}
+
+check_workers <- function(cluster) {
+  version <- quote(if (requireNamespace("ergmrs", quietly = TRUE)) getNamespaceVersion("ergmrs"))
+  own <- eval(version)
+  for (found in check_replies(visit(cluster, list(version)))) {
+    if (!identical(found, own)) {
+      refuse(
+        "cluster",
+        "A worker of the cluster ",
+        if (is.null(found)) "cannot load ergmrs" else c("has ergmrs ", found),
+        c(", and this session has ergmrs ", own, ". Install that in a library on each worker's "),
+        "`.libPaths()`, and make the cluster again."
+      )
+    }
+  }
+}
+
+own_call <- function(name, ...) as.call(list(bquote(asNamespace("ergmrs")[[.(name)]]), ...))
+
+# On a worker.
+
+take_parcel <- function(id, parcel) {
+  session$parcels[[id]] <- .Call(wrap__start_parcel, parcel)
+  NULL
+}
+
+report_parcels <- function(ids) {
+  held <- session$parcels[names(session$parcels) %in% ids]
+  states <- lapply(held, function(job) .Call(wrap__await_job, job, 0L))
+  drop_parcels(names(Filter(function(state) state$done, states)))
+  states
+}
+
+drop_parcels <- function(ids) {
+  for (id in intersect(ids, names(session$parcels))) {
+    .Call(wrap__end_job, session$parcels[[id]])
+    session$parcels[[id]] <- NULL
+  }
+}
