@@ -6,11 +6,9 @@
 # the attribute `lost` lists the workers that gave none.
 visit <- function(cluster, calls, which = TRUE) {
   which <- seq_along(cluster)[which]
-  absent <- if (inherits(cluster, "miraiCluster")) {
-    length(cluster) - mirai::status(cluster)$connections
-  }
-  # A call to mirai would wait for a worker to connect.
-  away <- utils::tail(seq_along(cluster), max(0, absent))
+  # A call to mirai for which no worker is left would wait for one to connect.
+  connected <- if (inherits(cluster, "miraiCluster")) mirai::status(cluster)$connections else Inf
+  away <- which[seq_along(which) > connected]
   seconds <- patience()
   attempt <- function(code) tryCatch(code, error = identity, warning = identity)
   suspendInterrupts({

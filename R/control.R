@@ -13,9 +13,10 @@
 #' @param force.main Whether to sample even where the estimate has a formula.
 #' @param max.rounds The most rounds of sampling before a fit gives up.
 #' @param nsim How many networks a check of fit draws, if its own argument does not say.
-#' @param MPLE.covariance.method How the errors of `estimate = "MPLE"` are found: `"Godambe"` by
-#'   simulation, or `"invHess"` as in a logistic regression, which makes them too small. ergm's
-#'   `"bootstrap"` is read as `"Godambe"`.
+#' @param MPLE.covariance.method How the errors of `estimate = "MPLE"` are found: `"Godambe"`, which
+#'   allows for dependence (by simulation in a small network, and from the neighbourhoods of its
+#'   ties in a larger one), or `"invHess"` as in a logistic regression, which makes them too small.
+#'   ergm's `"bootstrap"` is read as `"Godambe"`.
 #' @param correlation The correlation of successive draws that a simulation aims at, in the
 #'   statistic that is slowest to change. Draws come in the order of their chains, and at 0.7 each
 #'   takes a sixth of the time that it takes at 0.1. Models that can be drawn from without a chain,
@@ -30,11 +31,28 @@
 #' | Setting | Effect |
 #' |---|---|
 #' | `seed`, `init`, `force.main`, `nsim`, `MPLE.covariance.method` | As above. |
-#' | `parallel` | A number of threads, up to the cores, or a cluster. |
+#' | `parallel` | A number of threads, up to the cores, or a cluster: see below. |
 #' | `MCMLE.maxit` | Raises `max.rounds`. It never lowers it, since a round here is far shorter. |
 #' | `MCMC.samplesize`, `MCMC.burnin`, `MCMC.interval`, `parallel.type` and the rest | None. |
 #'
 #' A setting with no effect is mentioned once in a session, in a message of class `ergmrs_control`.
+#' @section Clusters:
+#' With `parallel = cl`, where `cl` comes from [parallel::makeCluster()] or
+#' `mirai::make_cluster()`, the long runs of a fit, a simulation, [gof()] or [ergmrs_bayes()] are
+#' shared among the workers, one thread each. The result is the same as without a cluster. A fit has
+#' work for 4 workers, a posterior for `nchains` and a simulation for up to 16. On one machine,
+#' threads are quicker.
+#'
+#' Each worker needs this version of ergmrs. One that lacks it, or is lost, gives an error of class
+#' `ergmrs_cluster`. An interrupt stops the workers' jobs and leaves the cluster fit for use.
+#'
+#' | Option | Default | Meaning |
+#' |---|---|---|
+#' | `ergmrs.cluster_steps` | 5,000,000 | Runs of fewer steps of the sampler stay in this session. |
+#' | `ergmrs.cluster_timeout` | 60 | Seconds of silence after which a worker counts as lost. |
+#'
+#' To fit many models or networks, call [ergmrs()] inside [parallel::parLapply()] or
+#' `mirai::mirai_map()` instead, with `threads = 1`.
 #' @return A list of settings.
 #' @examples
 #' ergmrs(flomarriage ~ edges + triangles, control = control.ergmrs(seed = 1, precision = 0.02))

@@ -10,7 +10,9 @@ local_cluster <- function(kind = "PSOCK", workers = 2, env = parent.frame()) {
   withr::local_options(ergmrs.cluster_steps = 0, .local_envir = env)
   # One at a time, since a lost worker would keep the rest from being stopped.
   parts <- if (kind == "mirai") list(cluster) else lapply(seq_len(workers), \(i) cluster[i])
-  withr::defer(lapply(parts, \(part) try(parallel::stopCluster(part), silent = TRUE)), env)
+  quietly <- \(code) try(code, silent = TRUE)
+  withr::defer(lapply(cluster, \(node) quietly(close(node$con))), env)
+  withr::defer(lapply(parts, \(part) quietly(parallel::stopCluster(part))), env)
   cluster
 }
 
