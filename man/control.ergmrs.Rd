@@ -38,9 +38,10 @@ close a two-path. \code{"tnt"} is the classic tie/no-tie sampler, often far slow
 
 \item{nsim}{How many networks a check of fit draws, if its own argument does not say.}
 
-\item{MPLE.covariance.method}{How the errors of \code{estimate = "MPLE"} are found: \code{"Godambe"} by
-simulation, or \code{"invHess"} as in a logistic regression, which makes them too small. ergm's
-\code{"bootstrap"} is read as \code{"Godambe"}.}
+\item{MPLE.covariance.method}{How the errors of \code{estimate = "MPLE"} are found: \code{"Godambe"}, which
+allows for dependence (by simulation in a small network, and from the neighbourhoods of its
+ties in a larger one), or \code{"invHess"} as in a logistic regression, which makes them too small.
+ergm's \code{"bootstrap"} is read as \code{"Godambe"}.}
 
 \item{correlation}{The correlation of successive draws that a simulation aims at, in the
 statistic that is slowest to change. Draws come in the order of their chains, and at 0.7 each
@@ -63,13 +64,33 @@ itself, these work even if ergm is not installed. A value equal to ergm's defaul
 given.\tabular{ll}{
    Setting \tab Effect \cr
    \code{seed}, \code{init}, \code{force.main}, \code{nsim}, \code{MPLE.covariance.method} \tab As above. \cr
-   \code{parallel} \tab A number of threads, up to the cores, or a cluster. \cr
+   \code{parallel} \tab A number of threads, up to the cores, or a cluster: see below. \cr
    \code{MCMLE.maxit} \tab Raises \code{max.rounds}. It never lowers it, since a round here is far shorter. \cr
    \code{MCMC.samplesize}, \code{MCMC.burnin}, \code{MCMC.interval}, \code{parallel.type} and the rest \tab None. \cr
 }
 
 
 A setting with no effect is mentioned once in a session, in a message of class \code{ergmrs_control}.
+}
+
+\section{Clusters}{
+
+With \code{parallel = cl}, where \code{cl} comes from \code{\link[parallel:makeCluster]{parallel::makeCluster()}} or
+\code{mirai::make_cluster()}, the long runs of a fit, a simulation, \code{\link[=gof]{gof()}} or \code{\link[=ergmrs_bayes]{ergmrs_bayes()}} are
+shared among the workers, one thread each. The result is the same as without a cluster. A fit has
+work for 4 workers, a posterior for \code{nchains} and a simulation for up to 16. On one machine,
+threads are quicker.
+
+Each worker needs this version of ergmrs. One that lacks it, or is lost, gives an error of class
+\code{ergmrs_cluster}. An interrupt stops the workers' jobs and leaves the cluster fit for use.\tabular{lll}{
+   Option \tab Default \tab Meaning \cr
+   \code{ergmrs.cluster_steps} \tab 5,000,000 \tab Runs of fewer steps of the sampler stay in this session. \cr
+   \code{ergmrs.cluster_timeout} \tab 60 \tab Seconds of silence after which a worker counts as lost. \cr
+}
+
+
+To fit many models or networks, call \code{\link[=ergmrs]{ergmrs()}} inside \code{\link[parallel:parLapply]{parallel::parLapply()}} or
+\code{mirai::mirai_map()} instead, with \code{threads = 1}.
 }
 
 \examples{
