@@ -65,6 +65,11 @@ test_that("constraints, missing ties and direct draws travel whole", {
   expect_same_on(cluster, \(control) gof(fit, nsim = 20, control = control, verbose = TRUE))
 })
 
+test_that("chains that keep up shell indices travel whole", {
+  nw <- network_of(c(1, 2, 1, 3, 2, 3, 2, 4, 3, 4, 4, 5, 5, 6, 6, 7), 8)
+  expect_same_on(local_cluster(), posterior_of(nw ~ shells + edges, prior.sigma = 1))
+})
+
 test_that("every term travels whole", {
   cluster <- local_cluster(workers = 1)
   rows <- grep("^#", readLines(test_path("terms.txt")), value = TRUE, invert = TRUE)

@@ -1,10 +1,12 @@
 test_that("successive draws correlate about as much as was asked", {
   formula <- karate ~ edges + gwesp(0.25, TRUE)
+  found <- function(seed, correlation) {
+    control <- seeded(seed, correlation = correlation)
+    draws <- ergmrs_simulate(formula, c(-3.3, 1.1), 1000, "stats", control = control)
+    max(diag(cor(draws[-1, ], draws[-1000, ])))
+  }
   for (correlation in c(0.1, 0.7)) {
-    control <- seeded(correlation = correlation)
-    draws <- ergmrs_simulate(formula, c(-3.3, 1.1), 2000, "stats", control = control)
-    found <- max(diag(cor(draws[-1, ], draws[-2000, ])))
-    expect_lt(abs(found - correlation), 0.15)
+    expect_lt(abs(mean(vapply(1:8, found, 0, correlation)) - correlation), 0.1)
   }
   expect_error(control.ergmrs(correlation = 1), "`correlation`", class = "ergmrs_argument")
 })

@@ -24,7 +24,7 @@ pub fn draw(
     runner: &Runner,
 ) -> Result<Vec<Drawn>> {
     let (first, keeper) = (simulations[0], Keeper { summaries, with_ties });
-    let drawn = if simulations.len() > 1 || first.space.degeneracy.is_some() {
+    let drawn = if simulations.len() > 1 || !first.follows_plan() {
         let job = |one: &Simulation| (one.theta.to_vec(), one.draws, one.memory, one.seed);
         let steps = |one: &Simulation| one.rough_steps() + keeper.steps(one);
         let (jobs, steps) = (simulations.iter().map(job), simulations.iter().map(steps));

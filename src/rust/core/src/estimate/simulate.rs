@@ -42,6 +42,11 @@ impl Simulation<'_> {
         -self.correlation.ln() / 2.0
     }
 
+    /// Whether a [`Plan`] draws it, and no method for a special kind of space.
+    pub fn follows_plan(&self) -> bool {
+        self.space.degeneracy.is_none() && !enumeration::serves(self)
+    }
+
     /// About how many steps it takes, before anything has been measured.
     pub fn rough_steps(&self) -> f64 {
         let memory = self.memory.unwrap_or(10.0 * self.start.tie_count() as f64);
@@ -55,12 +60,12 @@ pub fn simulate<T: Send>(
     runner: &Runner,
     keep: impl Fn(&Graph, &[f64]) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    if simulation.space.degeneracy.is_some() {
-        shells::simulate(simulation, runner, keep)
-    } else if enumeration::serves(simulation) {
-        enumeration::simulate(simulation, runner, keep)
-    } else {
+    if simulation.follows_plan() {
         by_chains(simulation, runner, keep)
+    } else if simulation.space.degeneracy.is_some() {
+        shells::simulate(simulation, runner, keep)
+    } else {
+        enumeration::simulate(simulation, runner, keep)
     }
 }
 
