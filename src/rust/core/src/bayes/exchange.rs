@@ -29,6 +29,8 @@ use crate::terms::Reach;
 /// cannot be weighed, no run is shorter.
 const FEW_NODES: u32 = 12;
 const STEPS_TO_CROSS: u64 = 1000;
+/// In bridges between two typical draws.
+const LONGEST_BRIDGE: f64 = 4.0;
 
 pub fn sample(
     problem: &Problem,
@@ -123,11 +125,11 @@ impl Exchange<'_> {
         let Walker { state: State { weights: current, imputation }, random, .. } = walker;
         let mut chain = self.starts.pick(proposed, random).fork(random);
         let typical = &self.starts.typical()[below(random, self.starts.typical().len())];
-        let kernel = self.samplers[0].kernel(proposed.to_vec(), typical);
-        chain.run(&kernel, self.auxiliary_steps(), runner)?;
         // A bridge's moves must be the same in both directions, so they are tuned at its middle.
         let middle: Vec<f64> = current.iter().zip(proposed).map(|(a, b)| (a + b) / 2.0).collect();
         let mut kernel = self.samplers[0].kernel(middle.clone(), typical);
+        kernel.reweigh(proposed.iter().copied());
+        chain.run(&kernel, self.auxiliary_steps(), runner)?;
         let whole = bridge.cross(&mut chain, &mut kernel, (proposed, current), runner)?;
         let (Some(imputed), Some(untied)) = (imputation, &self.untied) else {
             return Ok((whole, None));
@@ -211,7 +213,9 @@ impl Mover for Exchange<'_> {
         if self.ceiling.rules_out(&point, &weights, self.prior) {
             return Ok(Step::Degenerate);
         }
-        let bridge = self.timing.bridge(1.0 - kept);
+        // The bridge is as long as the move needs, and so is that of the move back.
+        let bridge =
+            self.timing.bridge(shape.separation(&walker.point, &point).min(LONGEST_BRIDGE));
         let (log_ratio, imputation) = self.log_ratio(walker, &weights, bridge, runner)?;
         let belief = self.prior.slope(&point).0 - self.prior.slope(&walker.point).0;
         let chance = chance(log_ratio + belief + log_correction);

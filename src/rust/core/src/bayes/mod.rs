@@ -59,7 +59,7 @@ pub struct Posterior {
 pub struct Auxiliary {
     /// Steps for each effective draw of the slowest statistic.
     pub memory: f64,
-    /// The steps that draw a graph, and those of the longest bridge.
+    /// The steps that draw a graph, and those of a bridge between two typical draws.
     pub steps: u64,
     pub bridge_steps: u64,
     /// The share of proposals at which the model is degenerate.

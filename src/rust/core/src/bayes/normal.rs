@@ -51,6 +51,11 @@ impl Normal {
         &self.inverse_root * (point - &self.centre)
     }
 
+    /// The squared distance between two points, as a share of that between independent draws.
+    pub fn separation(&self, from: &Point, to: &Point) -> f64 {
+        (&self.inverse_root * (to - from)).norm_squared() / (2 * self.dimension()) as f64
+    }
+
     /// A point whose correlation with `from` is `kept`, by a move that leaves a t distribution of
     /// this centre and scale unchanged. Also the log of the chance of the way back over that of
     /// the way there.
