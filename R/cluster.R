@@ -1,22 +1,23 @@
 # Takes the core's parcels of jobs to a cluster's workers, and brings back their answers.
 #
 # A worker runs its parcel on a Rust thread, and is asked now and then whether it is done. So every
-# call to a worker returns at once, no reply is ever left unread, and the work can be called off.
+# call to a worker returns at once, and the work can be called off.
 # mirai gives a call to any of its workers, which is why all are asked about all parcels.
 
 # `tick` is called while waiting.
 deliver <- function(cluster, parcels, tick) {
-  check_workers(cluster)
-  ids <- paste(basename(tempfile()), Sys.getpid(), seq_along(parcels))
+  ids <- paste(new_token(), seq_along(parcels))
   answers <- stats::setNames(vector("list", length(ids)), ids)
   pending <- ids
-  reachable <- TRUE
-  on.exit(if (length(pending)) visit(cluster, list(own_call("drop_parcels", ids)), reachable))
-  ask <- function(calls, which = TRUE) {
-    replies <- visit(cluster, calls, which)
-    reachable <<- setdiff(seq_along(cluster), attr(replies, "lost"))
+  alive <- seq_along(cluster)
+  on.exit(if (length(pending)) visit(cluster, list(own_call("drop_parcels", ids)), alive))
+  ask <- function(calls, workers = seq_along(cluster)) {
+    replies <- visit(cluster, calls, workers)
+    alive <<- setdiff(alive, workers[vapply(replies, is_silence, NA)])
     check_replies(replies)
   }
+  version <- quote(if (requireNamespace("ergmrs", quietly = TRUE)) getNamespaceVersion("ergmrs"))
+  check_versions(ask(list(version)), eval(version))
   ask(Map(own_call, "take_parcel", ids, parcels), seq_along(ids))
   started <- Sys.time()
   silences <- 0
@@ -40,10 +41,8 @@ cluster_steps <- function() {
   as.double(check_number(steps, min = 0, name = "ergmrs.cluster_steps"))
 }
 
-check_workers <- function(cluster) {
-  version <- quote(if (requireNamespace("ergmrs", quietly = TRUE)) getNamespaceVersion("ergmrs"))
-  own <- eval(version)
-  for (found in check_replies(visit(cluster, list(version)))) {
+check_versions <- function(versions, own) {
+  for (found in versions) {
     if (!identical(found, own)) {
       refuse(
         "cluster",

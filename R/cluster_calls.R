@@ -2,66 +2,67 @@
 # is gone without a word, and on an error or Ctrl-C it leaves replies unread, which the cluster's
 # next user then takes for their own.
 
-# Evaluates `calls`, recycled, on some workers at once. A reply is the call's value or an error, and
-# the attribute `lost` lists the workers that gave none.
-visit <- function(cluster, calls, which = TRUE) {
-  which <- seq_along(cluster)[which]
+# Evaluates `calls`, recycled, on some workers at once. Each gives a reply, or an error if it is lost.
+visit <- function(cluster, calls, workers = seq_along(cluster)) {
+  if (!length(workers)) {
+    return(list())
+  }
   # A call to mirai for which no worker is left would wait for one to connect.
   connected <- if (inherits(cluster, "miraiCluster")) mirai::status(cluster)$connections else Inf
-  away <- which[seq_along(which) > connected]
-  seconds <- patience()
-  attempt <- function(code) tryCatch(code, error = identity, warning = identity)
-  suspendInterrupts({
-    sent <- Map(
-      function(worker, call) {
-        attempt(
-          if (worker %in% away) {
-            stop("it is not connected")
-          } else {
-            send(cluster[[worker]], call, seconds)
-          }
-        )
-      },
-      which,
-      calls
+  seconds <- getOption("ergmrs.cluster_timeout", 60)
+  seconds <- check_count(seconds, min = 1, name = "ergmrs.cluster_timeout")
+  token <- new_token()
+  attempt <- function(node, code) {
+    tryCatch(with_timeout(node, seconds, code), error = identity, warning = identity)
+  }
+  post <- function(node, call, place) {
+    attempt(
+      node,
+      if (place > connected) stop("it is not connected") else send_call(node, call, token)
     )
-    replies <- Map(
-      function(worker, sent) {
-        if (is_failure(sent)) sent else attempt(receive(cluster[[worker]], seconds))
-      },
-      which,
-      sent
-    )
-  })
-  structure(replies, lost = which[vapply(replies, is_failure, NA)])
+  }
+  collect <- function(node, posted) {
+    if (is_silence(posted)) posted else attempt(node, receive_reply(node, token, seconds))
+  }
+  nodes <- unclass(cluster)[workers]
+  # R still answers Ctrl-C while it waits, but not between two parts of a message.
+  suspendInterrupts(Map(collect, nodes, Map(post, nodes, calls, seq_along(nodes))))
 }
 
-is_failure <- function(reply) inherits(reply, "condition")
+is_silence <- function(reply) inherits(reply, "condition")
 
-send <- function(node, call, seconds) {
-  call <- bquote(tryCatch(list(value = .(call)), error = function(e) list(error = e$message)))
-  message <- list(fun = eval, args = list(call, baseenv()), return = TRUE)
-  with_timeout(node, seconds, parallel::sendData(node, list(type = "EXEC", data = message)))
+# It draws no random number of R's.
+new_token <- function() basename(tempfile(paste0(Sys.getpid(), "-")))
+
+send_call <- function(node, call, token) {
+  call <- bquote(c(
+    token = .(token),
+    tryCatch(list(value = .(call)), error = function(error) list(error = conditionMessage(error)))
+  ))
+  message <- list(fun = "eval", args = list(call, baseenv()), return = TRUE)
+  parallel::sendData(node, list(type = "EXEC", data = message))
   NULL
 }
 
-receive <- function(node, seconds) {
+# Passes over the replies that an interrupt left unread.
+receive_reply <- function(node, token, seconds) {
+  is_mirai <- inherits(node, "miraiNode")
   deadline <- Sys.time() + seconds
-  while (inherits(node, "miraiNode") && mirai::unresolved(node$mirai)) {
+  while (is_mirai && mirai::unresolved(node$mirai)) {
     if (Sys.time() > deadline) {
       stop("it does not answer")
     }
     Sys.sleep(0.001)
   }
-  reply <- with_timeout(node, seconds, parallel::recvData(node))$value
-  if (!is.list(reply)) {
-    stop("its connection was broken")
+  repeat {
+    reply <- parallel::recvData(node)$value
+    if (is.list(reply) && identical(reply[["token"]], token)) {
+      return(reply)
+    }
+    if (is_mirai) {
+      stop("its connection was broken")
+    }
   }
-  reply
-}
-
-patience <- function() {
-  check_count(getOption("ergmrs.cluster_timeout", 60), min = 1, name = "ergmrs.cluster_timeout")
 }
 
 with_timeout <- function(node, seconds, code) {
@@ -75,7 +76,7 @@ with_timeout <- function(node, seconds, code) {
 # The values of what visit() gave.
 check_replies <- function(replies) {
   for (reply in replies) {
-    if (is_failure(reply)) {
+    if (is_silence(reply)) {
       refuse_lost(conditionMessage(reply))
     }
     if (!is.null(reply$error)) {

@@ -47,6 +47,16 @@ for (kind in c("PSOCK", "FORK", "mirai")) {
       when_working(\() tools::pskill(Sys.getpid(), tools::SIGINT))
       expect_contains(tryCatch(long_run(cluster), interrupt = class), "interrupt")
     })
+    local({
+      # A busy worker sends this one, while its reply is awaited.
+      late <- bquote(c(
+        Sys.sleep(0.2),
+        tools::pskill(.(Sys.getpid()), tools::SIGINT),
+        Sys.sleep(0.2)
+      ))
+      when_working(\() ergmrs:::send_call(cluster[[1]], late, "unread"))
+      expect_contains(tryCatch(long_run(cluster), interrupt = class), "interrupt")
+    })
     expect_identical(on_workers(cluster, length(ergmrs:::session$parcels)), c(0L, 0L))
     expect_same_on(cluster, simulating(clustering, c(-3.3, 1.1)))
   })
@@ -105,6 +115,16 @@ test_that("a worker without this version of ergmrs is named as the cause", {
   writeLines(c("Package: ergmrs", "Version: 0.0.1"), file.path(source, "DESCRIPTION"))
   utils::install.packages(source, library, NULL, type = "source", quiet = TRUE)
   expect_error(long_run(cluster), "has ergmrs 0.0.1", class = "ergmrs_cluster")
+})
+
+test_that("a parcel that a worker cannot read is blamed on its build", {
+  parcels <- list(as.raw(c(5, utf8ToInt("draws"), 1)))
+  cluster <- local_cluster(workers = 1)
+  expect_error(
+    ergmrs:::deliver(cluster, parcels, \() NULL),
+    "another build",
+    class = "ergmrs_cluster"
+  )
 })
 
 test_that("a cluster that was stopped is an error", {
