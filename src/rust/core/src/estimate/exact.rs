@@ -9,7 +9,7 @@ use super::dyad_table::{DyadTable, classes_of};
 use super::maximise::{Maximum, maximise};
 use super::monte_carlo::sandwich::score_variance;
 use super::pair_table::pair_table;
-use super::{Failure, Fit, LogLik, Method, Options, Outcome, Problem, Trouble};
+use super::{Failure, Fit, LogLik, Method, Options, Outcome, Problem, Trouble, interplay};
 use crate::error::{Error, Result};
 use crate::runner::Runner;
 use crate::terms::{Reach, dot};
@@ -58,12 +58,24 @@ pub fn pseudo_fit(problem: &Problem, options: &Options, runner: &Runner) -> Resu
     let method = if independent { Method::Exact } else { Method::Pseudo { sandwich: false } };
     let mut outcome = fit_table(problem, options, &mut table, method, runner)?;
     if let (Ok(fit), false) = (&mut outcome, independent || options.naive_errors)
-        && let Some(variance) = score_variance(problem, options, &fit.theta, runner)?
+        && let Some(covariance) = godambe(problem, options, fit, runner)?
     {
-        fit.covariance = &fit.covariance * variance * &fit.covariance;
+        fit.covariance = covariance;
         fit.method = Method::Pseudo { sandwich: true };
     }
     Ok(outcome)
+}
+
+fn godambe(
+    problem: &Problem,
+    options: &Options,
+    Fit { theta, covariance: naive, .. }: &Fit,
+    runner: &Runner,
+) -> Result<Option<DMatrix<f64>>> {
+    if let Some(covariance) = interplay::covariance(problem, options, theta, naive, runner)? {
+        return Ok(Some(covariance));
+    }
+    Ok(score_variance(problem, options, theta, runner)?.map(|variance| naive * variance * naive))
 }
 
 fn toggle_table(problem: &Problem, runner: &Runner) -> Result<Comparisons> {

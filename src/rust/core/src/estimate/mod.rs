@@ -8,6 +8,7 @@ mod enumeration;
 pub(crate) mod exact;
 pub(crate) mod factor;
 mod fit;
+mod interplay;
 pub(crate) mod maximise;
 mod monte_carlo;
 pub(crate) mod pair_table;

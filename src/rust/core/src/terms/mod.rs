@@ -36,4 +36,4 @@ pub use spec::{CounterSpec, StatisticSpec, TermSpec};
 #[cfg(test)]
 pub(crate) mod examples;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

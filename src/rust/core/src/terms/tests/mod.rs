@@ -1,6 +1,6 @@
 //! Every counter against a plain recount, and against what its reach and profiles promise.
 
-mod cases;
+pub(crate) mod cases;
 mod plain;
 
 use std::collections::{BTreeSet, HashMap};
