@@ -13,6 +13,21 @@ test_that("conditional predictions equal ergm's at the same coefficients", {
   }
 })
 
+test_that("unconditional predictions do not depend on the order of the dyads", {
+  # In order, only the dyads with a shared partner or a tie are visited.
+  for (directed in c(FALSE, TRUE)) {
+    nw <- network::network.initialize(80, directed = directed)
+    for (terms in c(~ edges + gwesp(0.5, TRUE), ~ edges + twopath)) {
+      ask <- function(...) {
+        predict_formula(terms, c(-4.5, 0.1), FALSE, nsim = 10, basis = nw, seed = 1, ...)
+      }
+      all <- ask()
+      expect_gt(length(unique(all$p)), 2)
+      expect_identical(rev(ask(dyads = all[rev(seq_len(nrow(all))), 1:2])$p), all$p)
+    }
+  }
+})
+
 test_that("unconditional predictions match the closed form of a model with reciprocity", {
   fit <- ergmrs(samplk3 ~ edges + mutual)
   p <- predict(fit, conditional = FALSE, nsim = 400, seed = 1)$p

@@ -3,11 +3,13 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::error::Result;
+use crate::estimate::dyad_table::classes_of;
 use crate::estimate::{Problem, Simulation, simulate};
 use crate::graph::{Dyad, Graph, Side};
 use crate::runner::Runner;
+use crate::sampler::near::{for_each_near, is_near};
 use crate::space::{Conserved, Space};
-use crate::terms::{Change, Counters, Model, Reach, Toggle, dot};
+use crate::terms::{Change, Counters, Model, Partition, Reach, Toggle, dot};
 
 /// Log-odds past this come from a barrier or an infinite coefficient.
 const CERTAIN: f64 = 1e5;
@@ -65,12 +67,20 @@ pub fn tie_probabilities(
     let units = |log_odds: f64| (unit as f64 * logistic(log_odds)) as i64;
     let usual: Vec<i64> = base.iter().map(|&log_odds| units(log_odds)).collect();
     let sums: Vec<AtomicI64> = usual.iter().map(|usual| AtomicI64::new(usual * draws)).collect();
+    let searchable = dyads.is_sorted_by(|a, b| a < b);
     simulate(simulation, runner, |graph, _| {
-        dependent.visit(graph, dyads, runner, |place, more| {
+        let add = |place: usize, more: f64| {
             if more != 0.0 {
                 sums[place].fetch_add(units(base[place] + more) - usual[place], Ordering::Relaxed);
             }
-        })
+        };
+        let near = if searchable { dependent.only_near(graph, dyads, runner)? } else { None };
+        match near {
+            Some((places, near)) => {
+                dependent.visit(graph, &near, runner, |k, more| add(places[k], more))
+            }
+            None => dependent.visit(graph, dyads, runner, add),
+        }
     })?;
     Ok(sums.into_iter().map(|sum| sum.into_inner() as f64 / (unit * draws) as f64).collect())
 }
@@ -110,6 +120,39 @@ impl<'a> Conditional<'a> {
             found(place, if toggle.tied { -gain } else { gain });
         }
         Ok(())
+    }
+
+    /// The near ones of these sorted dyads, and their places, if they are few and the far ones
+    /// all have log-odds of zero.
+    fn only_near(
+        &self,
+        graph: &Graph,
+        dyads: &[Dyad],
+        runner: &Runner,
+    ) -> Result<Option<(Vec<usize>, Vec<Dyad>)>> {
+        let (frame, reach) = (graph.frame(), self.counters.reach());
+        let degrees =
+            (0..frame.nodes).map(|node| graph.degree(node, Side::Out) + graph.senders(node).len());
+        let paths: usize = degrees.map(|degree| degree * degree).sum();
+        if reach == Reach::Anywhere || self.space.conserved.anything() || 2 * paths > dyads.len() {
+            return Ok(None);
+        }
+        let mut counters = self.counters.clone();
+        counters.attach(graph);
+        let classes = classes_of(&counters, &Partition::by_mode(frame), graph);
+        let far = |pair| classes.dyads(pair).find(|&dyad| !is_near(graph, reach, dyad));
+        let mut all_zero = classes.classes() <= 2;
+        let examples: Vec<Dyad> =
+            classes.pairs().take_while(|_| all_zero).filter_map(far).collect();
+        self.visit(graph, &examples, runner, |_, log_odds| all_zero &= log_odds == 0.0)?;
+        if !all_zero {
+            return Ok(None);
+        }
+        let mut near = (Vec::new(), Vec::new());
+        for_each_near(graph, reach, runner, |dyad| {
+            near.extend(dyads.binary_search(&dyad).ok().map(|place| (place, dyad)));
+        })?;
+        Ok(Some(near))
     }
 
     fn allows(&self, graph: &Graph, toggle: Toggle) -> bool {
