@@ -1,4 +1,4 @@
-# CPU seconds on one thread for constrained fits and for making networks, beside ergm's.
+# CPU seconds on one thread for constrained fits, beside ergm's.
 # Run: Rscript bench/constraints.R
 
 suppressMessages(library(ergmrs))
@@ -25,20 +25,4 @@ for (fit in fits) {
   control <- ergm::control.ergm(seed = 1)
   theirs <- seconds(ergm::ergm(fit[[1]], constraints = fit[[2]], control = control))
   cat(deparse1(fit[[1]][[2]]), deparse1(fit[[2]]), "ergmrs", ours, "ergm", theirs, "\n")
-}
-
-set.seed(1)
-town <- network::network.initialize(10000, directed = FALSE)
-town %v% "group" <- sample(5, 10000, replace = TRUE)
-targets <- list(
-  list(~ edges + nodematch("group") + concurrent, c(4000, 3000, 1200)),
-  list(~ edges + triangle + kstar(2), c(30000, 8000, 200000))
-)
-
-for (target in targets) {
-  terms <- target[[1]]
-  ours <- seconds(made <- ergmrs_san(terms, basis = town, target.stats = target[[2]]))
-  theirs <- seconds(other <- ergm::san(terms, basis = town, target.stats = target[[2]]))
-  reached <- function(nw) ergmrs_stats(eval(call("~", nw, terms[[2]])))
-  cat(deparse1(terms), "ergmrs", ours, reached(made), "ergm", theirs, reached(other), "\n")
 }

@@ -1,6 +1,6 @@
-# Speed and accuracy of sampling on fibers; docs/fibers.md holds the results.
+# Speed and accuracy of sampling on fibers; docs/benchmarks-calls.md and docs/fibers.md hold the results.
 #
-#   Rscript bench/fiber.R [mixing] [steps] [test] [constructive]
+#   Rscript bench/fiber.R [mixing] [steps] [constructive]
 #
 # Times are CPU seconds of the users' call, on one thread. Needs ergm, for its data, and igraph.
 
@@ -73,18 +73,6 @@ bench_steps <- function() {
   show_rows("One shell of index 3: the cost of a step, with its share of all else", rows)
 }
 
-bench_test <- function() {
-  networks <- c(known[-1], list(power_law = power_law_graph(2000)))
-  rows <- lapply(networks, function(nw) {
-    median_seconds <- function(given) {
-      time <- function(seed) timed(fiber_test(nw, given = given, seed = seed, threads = 1))$cpu
-      stats::median(vapply(1:3, time, 1))
-    }
-    vapply(c(shells = ~shells, degrees = ~degrees, edges = ~edges), median_seconds, 1)
-  })
-  show_rows("Seconds for a default test, by what is given", rows)
-}
-
 bench_constructive <- function() {
   # The exact shares of the highest edge counts, and the means, come from counting by edges.
   cases <- list(
@@ -117,7 +105,6 @@ bench_constructive <- function() {
 parts <- list(
   mixing = bench_mixing,
   steps = bench_steps,
-  test = bench_test,
   constructive = bench_constructive
 )
 chosen <- commandArgs(trailingOnly = TRUE)

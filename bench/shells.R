@@ -1,6 +1,6 @@
 # Times the shell model. Run from the repository's root with ergmrs installed:
 #
-#   Rscript bench/shells.R [peeling|fits|steps|exact|mcmc]... [seconds]
+#   Rscript bench/shells.R [fits|steps|exact|mcmc]... [seconds]
 #
 # `exact` and `mcmc` look for the largest network that each way fits in a minute. With a number of
 # seconds below 60 they run only that long and extrapolate. Times are CPU seconds on one thread.
@@ -24,26 +24,14 @@ even_network <- function(n, m) {
   fiber_sample(counts, method = "constructive")[[1]]
 }
 
-bench_peeling <- function() {
-  graphs <- list(
-    random = igraph::sample_gnm(1e6, 3e6),
-    `preferential attachment` = igraph::sample_pa(1e6, m = 3, directed = FALSE)
-  )
-  time <- function(peel) vapply(graphs, function(graph) seconds_per_call(\() peel(graph), 1), 1)
-  data.frame(graph = names(graphs), ergmrs = time(shell_index), igraph = time(igraph::coreness))
-}
-
 bench_fits <- function() {
   data <- new.env()
   utils::data(list = c("kapferer", "faux.mesa.high"), package = "ergm", envir = data)
   sampson <- fiber_sample(c(0, 2, 3, 13))[[1]]
   sparse <- fiber_sample(c(20, 30, 30))[[1]]
-  florentine <- ergmrs::flomarriage
   karate <- ergmrs::karate
   # The last long count is remembered, so slow fits are timed once.
   quick <- list(
-    `Florentine, edges + nodecov` = \() fit(florentine ~ edges + nodecov("wealth")),
-    `Florentine, edges + triangles` = \() fit(florentine ~ edges + triangles),
     `(0, 2, 3, 13), exact` = \() fit(sampson ~ shells),
     `karate, exact` = \() fit(karate ~ shells)
   )
@@ -112,7 +100,7 @@ bench_mcmc <- function() {
 }
 
 parts <- arguments[!is_number]
-for (part in if (length(parts)) parts else c("peeling", "fits", "steps", "exact", "mcmc")) {
+for (part in if (length(parts)) parts else c("fits", "steps", "exact", "mcmc")) {
   print_markdown(suppressWarnings(get(paste0("bench_", part))()))
 }
 # nolint end
