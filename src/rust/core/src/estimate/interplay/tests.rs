@@ -66,7 +66,7 @@ fn the_variance_is_that_of_the_scores_of_simulated_graphs() {
     let graphs = simulate(&simulation, &runner, |graph, _| Ok(graph.clone())).unwrap();
     let (mut due, mut found) = (DMatrix::zeros(4, 4), DMatrix::zeros(4, 4));
     for (place, graph) in graphs.into_iter().enumerate() {
-        let problem = Problem::new(model(), space.clone(), graph, Vec::new()).unwrap();
+        let problem = Problem::new(model(), space.clone(), graph, Vec::new(), &runner).unwrap();
         let table =
             DyadTable::new(problem.model.counters().clone(), &space.free, &problem.observed);
         let moments = table.complete(&runner).unwrap().moments(&problem.model, &theta);

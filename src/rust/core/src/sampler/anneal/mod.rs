@@ -13,10 +13,16 @@ use crate::random::{Random, split};
 use crate::runner::Runner;
 use crate::space::Space;
 use crate::terms::{Model, Reach};
-use spring::Spring;
+use spring::{Metric, Spring};
 
-/// Heeding correlations finds the way, but can make the last few steps too costly.
-const RIDGES: [f64; 3] = [0.01, 1e12, 0.3];
+/// Heeding correlations finds the way, but can make the last few steps too costly. In a dense
+/// graph the statistics move almost as one, and only the second can tell them apart.
+const METRICS: [Metric; 4] = [
+    Metric { ridge: 0.01, by_steps: false },
+    Metric { ridge: 1e-5, by_steps: true },
+    Metric { ridge: 1e12, by_steps: false },
+    Metric { ridge: 0.3, by_steps: false },
+];
 
 /// A mistyped target could otherwise fill a large graph for hours.
 const MOST_ADDED_TIES: usize = 2_000_000;
@@ -65,12 +71,12 @@ pub fn anneal(
     };
     search.approach()?;
     let mut best = (search.chain.graph().clone(), search.spring.clone());
-    for (attempt, &ridge) in RIDGES.iter().cycle().enumerate() {
+    for (attempt, &metric) in METRICS.iter().cycle().enumerate() {
         // Attempts that keep failing share a dead end, which a fresh approach may avoid.
-        if attempt > 0 && attempt % (3 * RIDGES.len()) == 0 {
+        if attempt > 0 && attempt % (3 * METRICS.len()) == 0 {
             search.approach()?;
         }
-        search.stiffen(ridge)?;
+        search.stiffen(metric)?;
         let rank = |spring: &Spring| (!spring.is_near(), spring.distance());
         if attempt == 0 || rank(&search.spring) < rank(&best.1) {
             best = (search.chain.graph().clone(), search.spring.clone());
@@ -110,13 +116,21 @@ impl<'a> Search<'a> {
         // A first round that moves nothing measures the steps.
         (self.spring.stiffness, self.spring.stops_on_target) = (None, false);
         self.round(0.25)?;
-        let mut rounds_near = 0;
-        for _ in 0..60 {
-            self.spring.rescale(RIDGES[0]);
+        let (mut rounds_near, mut sweeps) = (0, 1.0);
+        for _ in 0..80 {
+            self.spring.rescale(METRICS[0], self.chain.free_ties().len());
             self.spring.stiffness = Some(self.gentle_stiffness());
-            self.round(1.0)?;
+            let before = self.spring.energy();
+            self.round(sweeps)?;
+            let (energy, usual) = (self.spring.energy(), self.theta.len() as f64 / 2.0);
+            // While the spring alone is closing the gap, its pull says nothing of the coefficients.
+            if energy > 100.0 * usual && energy < 0.8 * before {
+                continue;
+            }
             self.theta.iter_mut().zip(self.spring.pull()).for_each(|(coef, pull)| *coef += pull);
-            rounds_near += usize::from(self.spring.energy() < self.theta.len() as f64 / 2.0);
+            // Only the last rounds need be long enough to forget the way there.
+            rounds_near += usize::from(energy < usual && sweeps == 1.0);
+            sweeps = if energy < usual { 1.0 } else { 0.2 };
             if rounds_near == 4 {
                 break;
             }
@@ -124,8 +138,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn stiffen(&mut self, ridge: f64) -> Result<()> {
-        self.spring.rescale(ridge);
+    fn stiffen(&mut self, metric: Metric) -> Result<()> {
+        self.spring.rescale(metric, self.chain.free_ties().len());
         self.spring.stops_on_target = true;
         let mut stiffness = self.gentle_stiffness();
         let (mut lowest, mut stalls) = (f64::INFINITY, 0);

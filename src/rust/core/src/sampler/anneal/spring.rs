@@ -14,6 +14,16 @@ const MOST_CORRELATED: usize = 100;
 /// Only barriers and infinite coefficients give scores of this size.
 const DECISIVE_SCORE: f64 = 1e5;
 
+/// How the statistics' covariance is guessed from the steps.
+#[derive(Clone, Copy)]
+pub struct Metric {
+    /// A larger one pays less heed to correlations.
+    pub ridge: f64,
+    /// Whether the statistics vary together as a sum of one step for each tie would, which makes
+    /// all directions of a step alike. Otherwise each varies as a count of its own steps.
+    pub by_steps: bool,
+}
+
 #[derive(Clone)]
 pub struct Spring<'a> {
     /// None rejects every move.
@@ -65,15 +75,22 @@ impl<'a> Spring<'a> {
         }
     }
 
-    /// Fits the metric to the steps seen. A statistic varies as a count of steps would. A larger
-    /// `ridge` pays less heed to correlations.
-    pub fn rescale(&mut self, ridge: f64) {
+    /// Fits the metric to the steps seen.
+    pub fn rescale(&mut self, Metric { ridge, by_steps }: Metric, ties: usize) {
         let Steps { changed, squares, products } = &mut self.seen;
         let count = self.gaps.len();
         for index in (0..count).filter(|&index| changed[index] > 0.0) {
             self.units[index] = (squares[index] / changed[index]).sqrt();
         }
-        let scales: Vec<f64> = scales(&self.targets, &self.units).collect();
+        let mut scales: Vec<f64> = scales(&self.targets, &self.units).collect();
+        if by_steps {
+            let steps = changed.iter().copied().fold(0.0, f64::max);
+            for (scale, &squares) in scales.iter_mut().zip(&*squares) {
+                if *scale > 0.0 && squares > 0.0 {
+                    *scale = (steps / squares / ties.max(1) as f64).sqrt();
+                }
+            }
+        }
         let inverse = products.as_ref().and_then(|products| {
             let correlation = |a: usize, b: usize| {
                 let spread = (squares[a] * squares[b]).sqrt();

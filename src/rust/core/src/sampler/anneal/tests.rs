@@ -25,14 +25,7 @@ fn the_statistics_of_any_small_graph_are_reached() {
         let targets = model.statistics(&random_graph(frame, 0.1 + seed as f64 / 50.0, &mut random));
         let found =
             annealed(&model, &Space::unconstrained(frame), &Graph::empty(frame), &targets, seed);
-        let statistics = model.statistics(&found.graph);
-        if targets[0] < 300.0 {
-            assert_eq!((found.reached, statistics), (vec![true; 4], targets));
-        } else {
-            // In a large dense graph each step changes the triangles by dozens, and one tie may be off.
-            assert!((statistics[0] - targets[0]).abs() <= 1.0);
-            assert_eq!(found.reached, [statistics[0] == targets[0], true, true, true]);
-        }
+        assert_eq!((found.reached, model.statistics(&found.graph)), (vec![true; 4], targets));
     }
 }
 
