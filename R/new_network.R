@@ -79,15 +79,15 @@ check_modes <- function(nw, ends, directed) {
 
 # The places of the ties in sorted order. Loops and repeats are refused unless they may be dropped.
 simple_ties <- function(nw, ends, unknown) {
-  places <- order(ends$tails, ends$heads, unknown %||% ends$heads, method = "radix")
+  places <- do.call(order, c(unname(ends), if (!is.null(unknown)) list(unknown), method = "radix"))
   tails <- ends$tails[places]
   heads <- ends$heads[places]
   loops <- which(tails == heads)
-  repeats <- which(heads[-1] == heads[-length(heads)])
-  repeats <- setdiff(repeats[tails[repeats] == tails[repeats + 1]] + 1, loops)
-  if (!length(loops) && !length(repeats)) {
+  keys <- tails * as.double(nw$frame$nodes) + heads
+  if (!length(loops) && !is.unsorted(keys, strictly = TRUE)) {
     return(places)
   }
+  repeats <- setdiff(which(diff(keys) == 0) + 1, loops)
   found <- c(
     if (length(loops)) {
       paste0(counted(loops, "loop"), " (at ", describe_nodes(nw, unique(tails[loops])), ")")

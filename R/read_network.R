@@ -47,35 +47,25 @@ read_network.network <- function(x) {
     refuse("network", "The network is a hypergraph. Ties must join exactly two nodes.")
   }
   # Reading the lists directly is many times faster than network's accessors.
-  edges <- by_name(x$mel)
-  attributes <- lapply(by_name(x$val, sparse = TRUE), simplify_values)
+  edges <- statnet_edges(x)
+  attributes <- lapply(by_name(x$val), simplify_values)
   new_network(
     nodes = x$gal$n,
     directed = x$gal$directed,
     first_mode = if (is.numeric(x$gal$bipartite) && x$gal$bipartite > 0) x$gal$bipartite,
     tails = unlist(edges$outl, use.names = FALSE),
     heads = unlist(edges$inl, use.names = FALSE),
-    unknown = simplify_values(by_name(edges$atl, sparse = TRUE)$na),
+    unknown = simplify_values(by_name(edges$atl)$na),
     attributes = attributes[names(attributes) != "na"],
     source = x,
     covariates = x$gal
   )
 }
 
-# Turns a list of records into a list of fields. If `sparse`, one that lacks a field gives NULL.
-by_name <- function(records, sparse = FALSE) {
-  cells <- unlist(unname(records), recursive = FALSE)
-  fields <- names(cells)
-  names(cells) <- NULL
-  sapply(unique(fields), simplify = FALSE, function(field) {
-    held <- which(fields == field)
-    if (!sparse || length(held) == length(records)) {
-      return(cells[held])
-    }
-    owners <- rep(seq_along(records), lengths(records))
-    replace(vector("list", length(records)), owners[held], cells[held])
-  })
-}
+by_name <- function(records) .Call(wrap__fields_by_name, as.list(records))
+
+# A deleted tie leaves NULL in its place.
+statnet_edges <- function(x) by_name(x$mel[lengths(x$mel, use.names = FALSE) > 0])
 
 simplify_values <- function(values) {
   sizes <- lengths(values)
@@ -120,7 +110,7 @@ read_network.igraph <- function(x) {
 # A value for each tie of the source, in its order; NULL if there is no such attribute.
 tie_attribute <- function(source, name) {
   if (inherits(source, "network")) {
-    values <- by_name(by_name(source$mel)$atl, sparse = TRUE)[[name]]
+    values <- by_name(statnet_edges(source)$atl)[[name]]
     if (!is.null(values)) simplify_values(values)
   } else if (inherits(source, "igraph")) {
     # Asking for the attribute by name would first list every edge, which is slow.

@@ -5,13 +5,24 @@ matrix_cells <- function(x) {
   if (inherits(x, "Matrix")) {
     cells <- Matrix::mat2triplet(methods::as(x, "generalMatrix"), uniqT = TRUE)
     cells$x <- cells[["x"]] %||% rep(1, length(cells$i))
-    return(lapply(cells, `[`, is.na(cells$x) | cells$x != 0))
+    return(without_cells(cells, which(cells$x == 0)))
   }
   if (!is.numeric(x) && !is.logical(x)) {
     refuse("network", "An adjacency matrix must be numeric or logical.")
   }
   places <- c(which(x != 0), if (anyNA(x)) which(is.na(x))) - 1
   list(i = places %% nrow(x) + 1, j = places %/% nrow(x) + 1, x = x[places + 1])
+}
+
+without_cells <- function(cells, places) if (length(places)) lapply(cells, `[`, -places) else cells
+
+# Whether the cells mirror each other, missing ones too.
+are_symmetric <- function(cells) {
+  by_row <- order(cells$i, cells$j, method = "radix")
+  by_column <- order(cells$j, cells$i, method = "radix")
+  all(cells$i[by_row] == cells$j[by_column]) &&
+    all(cells$j[by_row] == cells$i[by_column]) &&
+    (!anyNA(cells$x) || identical(is.na(cells$x[by_row]), is.na(cells$x[by_column])))
 }
 
 read_adjacency <- function(x) {
@@ -34,8 +45,14 @@ read_adjacency <- function(x) {
   }
   nodes <- if (incidence) sum(dim(x)) else nrow(x)
   check_node_count(nodes)
-  cells <- matrix_cells(x)
-  if (any(cells$x != 1 | is.nan(cells$x), na.rm = TRUE)) {
+  # Matrix can tell a symmetric one at once, and then half of it will do.
+  halved <- inherits(x, "sparseMatrix") &&
+    !incidence &&
+    !isTRUE(options$directed) &&
+    identical(rownames(x), colnames(x)) &&
+    Matrix::isSymmetric(x, tol = 0, checkDN = FALSE)
+  cells <- matrix_cells(if (halved) Matrix::triu(x) else x)
+  if (any(cells$x != 1, na.rm = TRUE) || anyNA(cells$x) && any(is.nan(cells$x))) {
     refuse(
       "network",
       "The matrix holds values other than 0, 1 and NA, and valued ties are not supported. ",
@@ -49,12 +66,12 @@ read_adjacency <- function(x) {
   } else {
     names <- rownames(x) %||% colnames(x)
     cells$j <- match_names(colnames(x), names)[cells$j] %||% cells$j
-    cells <- lapply(cells, `[`, cells$i != cells$j | !is.na(cells$x))
-    key <- function(i, j) sort(2 * (i * as.double(nodes) + j) + is.na(cells$x), method = "radix")
-    symmetric <- identical(key(cells$i, cells$j), key(cells$j, cells$i))
+    diagonal <- which(cells$i == cells$j)
+    cells <- without_cells(cells, diagonal[is.na(cells$x[diagonal])])
+    symmetric <- halved || are_symmetric(cells)
     directed <- (options$directed %||% !symmetric) && (is.null(options$first_mode) || !symmetric)
-    if (!directed && symmetric) {
-      cells <- lapply(cells, `[`, cells$i <= cells$j)
+    if (!directed && symmetric && !halved) {
+      cells <- without_cells(cells, which(cells$i > cells$j))
     }
   }
   names <- if (length(names) == nodes) names

@@ -42,10 +42,14 @@ listed_shell_index <- function(x) {
   if (!inherits(x, "igraph") || igraph::is_directed(x) || "na" %in% igraph::edge_attr_names(x)) {
     return(NULL)
   }
-  check_node_count(igraph::vcount(x))
-  names <- igraph::vertex_attr(x, "name") %||% igraph::vertex_attr(x, "vertex.names")
-  index <- peel(igraph::vcount(x), as.integer(igraph::as_edgelist(x, names = FALSE)))
-  if (length(index)) stats::setNames(index, names %||% seq_along(index))
+  nodes <- igraph::vcount(x)
+  check_node_count(nodes)
+  attributes <- igraph::vertex_attr(x)
+  index <- peel(nodes, as.integer(igraph::as_edgelist(x, names = FALSE)))
+  if (length(index)) {
+    names(index) <- attributes[["name"]] %||% attributes[["vertex.names"]] %||% seq_len(nodes)
+    index
+  }
 }
 
 index_in_source_order <- function(nw) {

@@ -285,3 +285,31 @@ test_that("a directed two-mode graph keeps its one direction", {
   expect_equal(igraph::as_edgelist(written), igraph::as_edgelist(graph))
   expect_error(read_network(igraph::add_edges(graph, 2:1)), class = "ergmrs_unsupported")
 })
+
+test_that("a sparse matrix is read as its dense form is, however nearly symmetric", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(1)
+  for (case in 1:60) {
+    dense <- matrix(sample(c(0, 0, 1, NA), 16, replace = TRUE), 4)
+    dense[lower.tri(dense)] <- t(dense)[lower.tri(dense)]
+    dense[sample(16, 1)] <- sample(c(0, 1, NA), 1)
+    diag(dense) <- c(0, NA, 0, 0)
+    sparse <- methods::as(Matrix::Matrix(dense, sparse = TRUE), "generalMatrix")
+    expect_identical(core_network(read_network(sparse)), core_network(read_network(dense)))
+    expect_identical(read_network(dense)$frame$directed, !identical(dense, t(dense)))
+  }
+})
+
+test_that("a network's records may be deleted, reordered or incomplete", {
+  nw <- network::network.initialize(4, directed = TRUE)
+  nw <- network::add.edges(nw, c(1, 2, 3), c(2, 3, 4))
+  nw <- network::delete.edges(nw, 1)
+  nw <- network::set.vertex.attribute(nw, "late", c("b", "d"), v = c(2, 4))
+  nw$mel[[3]] <- rev(nw$mel[[3]])
+  nw$val[[2]] <- rev(nw$val[[2]])
+  read <- read_network(nw)
+  expect_identical(read$ties, list(tails = 2:3, heads = 3:4))
+  expect_identical(read$attributes$late, c(NA, "b", NA, "d"))
+  nw$mel[[3]]$inl <- NULL
+  expect_error(read_network(nw), "damaged", class = "ergmrs_network")
+})

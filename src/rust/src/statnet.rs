@@ -1,11 +1,12 @@
-//! The lists in which a `network` object holds its ties.
+//! The lists in which a `network` object holds its ties and attributes.
 //!
 //! A hundred networks are some hundred thousand small R objects. R copies on change, so equal
-//! ones are made once and shared, and through R's own API, since extendr registers each object.
+//! ones are made once and shared. All go through R's own API, since extendr registers each object.
 
 use extendr_api::prelude::{GetSexp, List, Robj, extendr, extendr_module, list};
 use extendr_ffi::{
-    INTEGER, R_NamesSymbol, Rf_allocVector, Rf_setAttrib, SET_VECTOR_ELT, SEXP, SEXPTYPE,
+    INTEGER, R_NamesSymbol, Rf_allocVector, Rf_getAttrib, Rf_setAttrib, Rf_xlength, SET_STRING_ELT,
+    SET_VECTOR_ELT, SEXP, SEXPTYPE, STRING_ELT, TYPEOF, VECTOR_ELT,
 };
 use rustc_hash::FxHashMap;
 
@@ -22,8 +23,46 @@ fn statnet_lists(nodes: i32, tails: List, heads: List) -> Robj {
     networks
 }
 
+/// Turns a list of records into a list of fields. A record that lacks a field gives NULL.
+#[extendr]
+fn fields_by_name(records: List) -> Robj {
+    let (mut names, mut fields) = (Vec::<SEXP>::new(), Vec::<Robj>::new());
+    for place in 0..records.len() {
+        // SAFETY: `records` protects all that is read, and `fields` what is written. Types are
+        // checked, and R keeps as many names as a list has elements.
+        unsafe {
+            let record = VECTOR_ELT(records.get(), place as isize);
+            if TYPEOF(record) != SEXPTYPE::VECSXP {
+                continue;
+            }
+            let own = Rf_getAttrib(record, R_NamesSymbol);
+            for cell in 0..Rf_xlength(own) {
+                // R holds one copy of each string, and records mostly keep one order.
+                let name = STRING_ELT(own, cell);
+                let usual = Some(cell as usize).filter(|&field| names.get(field) == Some(&name));
+                let field = usual.or_else(|| names.iter().position(|&known| known == name));
+                let field = field.unwrap_or_else(|| {
+                    names.push(name);
+                    fields.push(List::new(records.len()).into());
+                    names.len() - 1
+                });
+                Slot(fields[field].get(), place).set(VECTOR_ELT(record, cell));
+            }
+        }
+    }
+    let fields = Robj::from(List::from_values(fields));
+    // SAFETY: the strings still belong to the records, and their new vector is stored at once.
+    unsafe {
+        let labels = Robj::from_sexp(Rf_allocVector(SEXPTYPE::STRSXP, names.len() as isize));
+        names.into_iter().zip(0..).for_each(|(name, k)| SET_STRING_ELT(labels.get(), k, name));
+        Rf_setAttrib(fields.get(), R_NamesSymbol, labels.get());
+    }
+    fields
+}
+
 extendr_module! {
     mod statnet;
+    fn fields_by_name;
     fn statnet_lists;
 }
 
