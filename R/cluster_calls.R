@@ -2,7 +2,7 @@
 # is gone without a word, and on an error or Ctrl-C it leaves replies unread, which the cluster's
 # next user then takes for their own.
 
-# Evaluates `calls`, recycled, on some workers at once. Each gives a reply, or an error if it is lost.
+# Evaluates `calls`, recycled, on some workers at once. The reply of a lost one is an error.
 visit <- function(cluster, calls, workers = seq_along(cluster)) {
   if (!length(workers)) {
     return(list())

@@ -19,10 +19,13 @@ local_cluster <- function(kind = "PSOCK", workers = 2, env = parent.frame()) {
 # The value of `run(control)`, and how many batches of jobs it sent away.
 with_batches <- function(run, cluster, ...) {
   batches <- 0
-  value <- withCallingHandlers(run(seeded(parallel = cluster, ...)), ergmrs_progress = \(report) {
-    batches <<- batches + grepl("to the cluster", conditionMessage(report))
-    invokeRestart("muffleMessage")
-  })
+  value <- withCallingHandlers(
+    run(control.ergmrs(seed = 1, threads = 1, parallel = cluster, ...)),
+    ergmrs_progress = \(report) {
+      batches <<- batches + grepl("to the cluster", conditionMessage(report))
+      invokeRestart("muffleMessage")
+    }
+  )
   list(value = value, batches = batches)
 }
 
@@ -39,7 +42,7 @@ long_run <- function(cluster) {
     c(-3.3, 1.1),
     1e6,
     "stats",
-    control = seeded(parallel = cluster, correlation = 1e-6)
+    control = control.ergmrs(seed = 1, threads = 1, parallel = cluster, correlation = 1e-6)
   )
 }
 

@@ -184,7 +184,7 @@ fn a_redundant_statistic_is_set_aside() {
 #[test]
 fn counting_the_observed_graph_can_be_stopped() {
     let (frame, watch) = (Frame::undirected(6), std::sync::Arc::<crate::runner::Watch>::default());
-    let runner = Runner::new(1, watch.clone()).unwrap();
+    let runner = Runner::new(1, watch.clone());
     watch.stop();
     for term in [triangles(), gwesp(Some(0.5))] {
         let (model, graph) = (Model::new(frame, &[term]), Graph::new(frame, frame.dyads()));
