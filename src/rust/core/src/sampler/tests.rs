@@ -138,6 +138,19 @@ fn a_covariate_too_fine_to_table_gives_the_right_mean() {
 }
 
 #[test]
+fn leaps_cross_between_graphs_whose_every_tie_has_a_partner() {
+    for (frame, theta) in [(Frame::undirected(5), [-30.3, 30.0]), (Frame::directed(3), [-1.8, 3.6])]
+    {
+        let model = Model::new(frame, &[edges(), gwesp(Some(0.0))]);
+        let space = Space::unconstrained(frame);
+        let sampler = Sampler::new(&model, &space, Proposal::Mixed);
+        let chain = Chain::new(&sampler, Graph::empty(frame), seeded(6));
+        let kernel = sampler.kernel(model.weights(&theta), &chain);
+        assert_chain_is_exact(&kernel, chain, |_| true);
+    }
+}
+
+#[test]
 fn leaps_cross_a_forbidden_degree() {
     for frame in [Frame::undirected(5), Frame::directed(3)] {
         let (model, space) =
@@ -145,14 +158,12 @@ fn leaps_cross_a_forbidden_degree() {
         let sampler = Sampler::new(&model, &space, Proposal::Mixed);
         let mut chain = Chain::new(&sampler, Graph::new(frame, frame.dyads()), seeded(6));
         let kernel = sampler.kernel(model.weights(&[0.3, -60.0]), &chain);
-        // No leap makes a triangle of isolates, so the empty graph is left out.
-
         let mut visits = vec![0; 1 << frame.dyad_count()];
         for _ in 0..15_000 {
             chain.run(&kernel, 400, &Runner::serial()).unwrap();
             visits[graph_number(chain.graph())] += 1;
         }
-        let allowed = |graph: &Graph| graph.tie_count() > 0 && model.statistics(graph)[1] == 0.0;
+        let allowed = |graph: &Graph| model.statistics(graph)[1] == 0.0;
         let weight =
             |graph: Graph| f64::from(allowed(&graph)) * (0.3 * graph.tie_count() as f64).exp();
         let weights: Vec<f64> = all_graphs(frame).map(weight).collect();
