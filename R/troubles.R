@@ -27,10 +27,21 @@ refuse_fit <- function(result, problem, formula, call = NULL) {
       "."
     )
   )
+  runaway <- runaway_decays(result$theta, problem)
   advice <- if (result$trouble == "impossible") {
     " Correct the network, or use a finite offset."
   } else if (!is.null(problem$target)) {
     " Check that `target.stats` are values that such graphs can have on average."
+  } else if (result$trouble == "unsettled" && length(runaway)) {
+    explanation <- c(
+      c("No finite estimate was found: the coefficient of ", enumerate(problem$names[runaway - 1])),
+      c(
+        " kept growing while ",
+        enumerate(problem$names[runaway]),
+        " ran towards an end of its range."
+      )
+    )
+    " Fix that decay, as in `(0.25, fixed = TRUE)`."
   } else if (result$trouble == "unsettled" && any(are_decays(problem) & !problem$offset)) {
     decays <- problem$names[are_decays(problem) & !problem$offset]
     c(
@@ -51,6 +62,13 @@ refuse_fit <- function(result, problem, formula, call = NULL) {
       observed_ties = length(problem$network$ties$tails)
     )
   )
+}
+
+# The places of decays that make up for a huge coefficient, as that of `gwdegree` does near 0 in a
+# network without isolates.
+runaway_decays <- function(theta, problem) {
+  decays <- which(are_decays(problem) & !problem$offset)
+  decays[abs(theta[decays - 1]) > 10 & (theta[decays] < 0.1 | theta[decays] > 3)]
 }
 
 dependent_coefs <- function(problem) {

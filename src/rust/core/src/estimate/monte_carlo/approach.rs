@@ -9,7 +9,14 @@ use crate::estimate::maximise::{Moments, between, stepped};
 use crate::estimate::{Problem, Trouble};
 use crate::terms::dot;
 
-const MOST_ESCAPES: u32 = 20;
+/// How often chains may settle far from the observed graph, in the first attempt and in the second.
+const MOST_LAPSES: [u32; 2] = [4, 12];
+/// The share of Newton's step that the second attempt takes. Short steps keep the mean statistics
+/// on a straight way to the observed ones, where long ones may land between two modes.
+const WARY_SHARE: f64 = 0.35;
+/// A squared distance, in standard errors.
+const FAR_FOR_DECAYS: f64 = 25.0;
+const FIRST_RADIUS: f64 = 2.0;
 const LEAST_RADIUS: f64 = 0.03;
 /// The most that one step may change the log-odds of any move from the observed graph.
 const MOST_LOG_ODDS: f64 = 2.5;
@@ -22,12 +29,30 @@ pub struct Approach<'a> {
     /// The last coefficients that behaved, and the gradient there.
     anchor: Option<(Vec<f64>, DVector<f64>)>,
     escapes: u32,
-    escapes_in_a_row: u32,
+    lapses: u32,
+    lapses_in_a_row: u32,
+    is_wary: bool,
 }
 
 impl<'a> Approach<'a> {
     pub fn new(problem: &'a Problem, start: &'a Start) -> Self {
-        Self { problem, start, radius: 2.0, anchor: None, escapes: 0, escapes_in_a_row: 0 }
+        Self {
+            problem,
+            start,
+            radius: FIRST_RADIUS,
+            anchor: None,
+            escapes: 0,
+            lapses: 0,
+            lapses_in_a_row: 0,
+            is_wary: false,
+        }
+    }
+
+    /// Forgets the way so far, and takes `coefs` most of the way to those without dependence.
+    pub fn begin_again(&mut self, coefs: &mut Coefs) {
+        *self = Self { is_wary: true, ..Self::new(self.problem, self.start) };
+        let back = way_back(coefs, &self.start.independent);
+        coefs.theta = stepped(&self.problem.model, &coefs.theta, &(0.8 * back));
     }
 
     /// Sizes the first step by the doubt about the coefficients that it starts from.
@@ -40,13 +65,17 @@ impl<'a> Approach<'a> {
         self.escapes = self.escapes.max(3);
     }
 
+    pub fn forgive(&mut self) {
+        self.escapes = self.escapes.min(1);
+    }
+
     pub fn escapes(&self) -> u32 {
         self.escapes
     }
 
     /// Chains that ran away more than once explain any other trouble.
     pub fn blame(&self, otherwise: Trouble) -> Trouble {
-        if self.escapes > 1 { Trouble::Degenerate } else { otherwise }
+        if self.escapes > 1 || self.lapses > 2 { Trouble::Degenerate } else { otherwise }
     }
 
     /// The likelihood is concave, so a slope that has turned steeply down shows a loss.
@@ -80,13 +109,28 @@ impl<'a> Approach<'a> {
                     - &foreseen * foreseen.transpose() / last.dot(&foreseen);
             }
         }
-        let step = moments.step(&self.problem.model, &coefs.theta, &coefs.free);
+        let step = self.direction(coefs, &moments);
         let within_radius = if near { 1.0 } else { self.radius / self.length(&step) };
+        let most_log_odds = MOST_LOG_ODDS / if self.is_wary { 2.0 } else { 1.0 };
+        let most = if self.is_wary && !near { WARY_SHARE } else { 1.0 };
         let share =
-            (MOST_LOG_ODDS / self.log_odds(&coefs.theta, &step)).min(within_radius).min(1.0);
+            (most_log_odds / self.log_odds(&coefs.theta, &step)).min(within_radius).min(most);
         self.anchor = Some((round.theta.clone(), moments.gradient));
-        self.escapes_in_a_row = 0;
+        self.lapses_in_a_row = 0;
         stepped(&self.problem.model, &coefs.theta, &(share * step))
+    }
+
+    /// Newton's step. While the other coefficients are far off, it says nothing true of the decays.
+    fn direction(&self, coefs: &Coefs, moments: &Moments) -> DVector<f64> {
+        let model = &self.problem.model;
+        let whole = moments.step(model, &coefs.theta, &coefs.free);
+        if !model.is_curved() {
+            return whole;
+        }
+        let held =
+            moments.step(model, &coefs.theta, &coefs.free_where(|k| model.decay_of(k).is_none()));
+        let [all, part] = [&whole, &held].map(|step| step.dot(&moments.gradient));
+        if part > FAR_FOR_DECAYS.max(all / 2.0) { held } else { whole }
     }
 
     /// A statistic that never moved in a sample is given about the most variance that it can have.
@@ -97,22 +141,23 @@ impl<'a> Approach<'a> {
         moments
     }
 
-    pub fn retreat(&mut self, coefs: &mut Coefs, escaped: bool) -> Result<(), Trouble> {
-        self.escapes += u32::from(escaped);
-        self.escapes_in_a_row += u32::from(escaped);
-        if self.escapes > MOST_ESCAPES {
+    pub fn retreat(&mut self, coefs: &mut Coefs, round: &Round) -> Result<(), Trouble> {
+        let (ties, observed) = (&round.draws[0].ties, self.problem.observed.tie_count() as f64);
+        let ratio = (ties.iter().sum::<f64>() / ties.len() as f64 + 2.0) / (observed + 2.0);
+        let lapsed = round.escaped || !(0.5..2.0).contains(&ratio);
+        self.escapes += u32::from(round.escaped);
+        self.lapses += u32::from(lapsed);
+        self.lapses_in_a_row += u32::from(lapsed);
+        if self.lapses > MOST_LAPSES[usize::from(self.is_wary)] {
             return Err(Trouble::Degenerate);
         }
-        // An anchor that is escaped from again and again was itself on its way out.
-        if self.escapes_in_a_row > 2 {
-            self.anchor = None;
+        // An anchor that is left again and again was itself on its way out.
+        if self.lapses_in_a_row > 2 {
+            (self.anchor, self.radius) = (None, FIRST_RADIUS / 2.0);
         }
         let (safe, share) =
             self.anchor.as_ref().map_or((&self.start.independent, 0.4), |(theta, _)| (theta, 0.6));
-        let mut back = between(&coefs.theta, safe);
-        for k in 0..back.len() {
-            back[k] *= f64::from(coefs.free[k] && coefs.recession[k] == 0.0);
-        }
+        let back = way_back(coefs, safe);
         if self.anchor.is_some() {
             self.radius = ((1.0 - share) * self.length(&back)).max(LEAST_RADIUS);
         }
@@ -136,4 +181,12 @@ impl<'a> Approach<'a> {
         });
         moves.chain(alone).fold(0.0, f64::max)
     }
+}
+
+/// Offsets and infinite coefficients stay where they are.
+fn way_back(coefs: &Coefs, safe: &[f64]) -> DVector<f64> {
+    let back = between(&coefs.theta, safe);
+    back.map_with_location(
+        |k, _, part| if coefs.free[k] && coefs.recession[k] == 0.0 { part } else { 0.0 },
+    )
 }

@@ -1,33 +1,39 @@
 //! Graphs far from the observed one, as witnesses against a bound that holds only near it.
 
+use crate::error::Result;
 use crate::estimate::Problem;
 use crate::estimate::comparisons::Comparisons;
 use crate::random::{Random, uniform};
+use crate::runner::Runner;
 use crate::terms::Entry;
 
 /// On larger networks chains cannot be surrounded by a false bound so easily, and dense graphs
 /// cost too much to count.
 const MOST_DYADS: u64 = 500;
 const DENSITIES: u32 = 100;
+/// The shares of its ties that a larger network keeps.
+const THINNINGS: [f64; 3] = [0.0, 0.05, 0.3];
 
-/// Random graphs of every density from empty to complete.
-pub fn landmarks(problem: &Problem, random: &mut Random) -> Comparisons {
-    let mut found = Comparisons::default();
-    if !problem.toggles_freely()
-        || problem.space.free.count() > MOST_DYADS
-        || problem.excess.is_some()
-    {
-        return found;
+/// Random graphs of every density from empty to complete, or sparser copies of a large one.
+pub fn landmarks(problem: &Problem, random: &mut Random, runner: &Runner) -> Result<Comparisons> {
+    let (mut found, free) = (Comparisons::default(), &problem.space.free);
+    if !problem.toggles_freely() || problem.excess.is_some() {
+        return Ok(found);
     }
-    for step in 0..=DENSITIES {
+    let (dyads, chances): (Vec<_>, Vec<_>) = if free.count() <= MOST_DYADS {
+        let chance = |step| f64::from(step) / f64::from(DENSITIES);
+        (free.iter().collect(), (0..=DENSITIES).map(chance).collect())
+    } else {
+        (problem.observed.ties().filter(|&tie| free.contains(tie)).collect(), THINNINGS.into())
+    };
+    for chance in chances {
         let mut graph = problem.observed.clone();
-        for dyad in problem.space.free.iter() {
-            let tied = uniform(random) < f64::from(step) / f64::from(DENSITIES);
-            if tied != graph.has(dyad.tail, dyad.head) {
+        for &dyad in &dyads {
+            if (uniform(random) < chance) != graph.has(dyad.tail, dyad.head) {
                 graph.toggle(dyad);
             }
         }
-        let pairs = problem.model.counts(&graph).into_iter().zip(&problem.counts).zip(0..);
+        let pairs = problem.model.count(&graph, runner)?.into_iter().zip(&problem.counts).zip(0..);
         let gaps = pairs
             .filter(|((count, observed), _)| (count - *observed).abs() > 1e-11 * observed.abs());
         found.push(
@@ -35,5 +41,5 @@ pub fn landmarks(problem: &Problem, random: &mut Random) -> Comparisons {
             0.0,
         );
     }
-    found
+    Ok(found)
 }

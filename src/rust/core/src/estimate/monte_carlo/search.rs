@@ -16,6 +16,11 @@ use crate::estimate::comparisons::Comparisons;
 use crate::estimate::{Fit, LogLik, Method, Options, Problem, Sample, Trouble};
 use crate::runner::Runner;
 
+/// A search that has come this close, in standard errors, is worth more steps.
+const PROMISING_ERROR: f64 = 0.1;
+/// How long the first attempt may go without coming near the estimate.
+const MOST_FAR_ROUNDS: u32 = 40;
+
 type Ending = std::result::Result<Box<Fit>, Trouble>;
 
 pub struct Search<'a> {
@@ -30,6 +35,7 @@ pub struct Search<'a> {
     /// The draws of rounds that are not pooled, as witnesses of what graphs are possible.
     earlier: Vec<Comparisons>,
     has_landmarks: bool,
+    rounds: u32,
     /// The latest samples, to show if the fit fails.
     pub samples: Vec<Sample>,
 }
@@ -51,45 +57,72 @@ impl<'a> Search<'a> {
             pool: Pool::default(),
             earlier: Vec::new(),
             has_landmarks: false,
+            rounds: 0,
             samples: Vec::new(),
         }
     }
 
+    /// Steering finds where the observed statistics are likeliest. If the model has two modes
+    /// there, or chains took a false bound for a true one, the estimate may yet be reached from the
+    /// dyad-independent fit, so that is tried next.
     pub fn run(&mut self, runner: &Runner) -> Result<Ending> {
-        let (problem, options) = (self.problem, self.options);
         let doubts =
-            steer::steer(problem, self.start, &mut self.ensembles, &mut self.coefs, runner)?;
+            steer::steer(self.problem, self.start, &mut self.ensembles, &mut self.coefs, runner)?;
         self.approach.begin_within(&doubts);
+        let ending = self.attempt(MOST_FAR_ROUNDS, runner)?;
+        let is_final = self.rounds == self.options.most_rounds
+            || self.coefs.runs_off_along_a_curve(self.problem);
+        if ending.is_ok() || is_final {
+            return Ok(ending);
+        }
+        runner.report("Starting again, from a model with less dependence".into());
+        for ensemble in &mut self.ensembles {
+            let random = &mut ensemble.chains[0].random;
+            *ensemble = Ensemble::new(self.problem, ensemble.sampler, random);
+        }
+        (self.coefs, self.pool) = (self.start.coefs.clone(), Pool::default());
+        self.approach.begin_again(&mut self.coefs);
+        self.attempt(u32::MAX, runner)
+    }
+
+    fn attempt(&mut self, most_far_rounds: u32, runner: &Runner) -> Result<Ending> {
         let free = self.coefs.free.iter().filter(|&&free| free).count();
-        let mut effort = Effort::new(free, options.precision, self.ensembles[0].sweep());
-        for number in 1..=options.most_rounds {
+        let mut effort = Effort::new(free, self.options.precision, self.ensembles[0].sweep());
+        while self.rounds < self.options.most_rounds {
+            self.rounds += 1;
             effort.charge(&self.ensembles[0]);
             let is_far = self.pool.latest_size() == 0.0;
             if is_far && effort.calls_for_a_look() && self.is_outweighed(None, runner)? {
                 self.approach.suspect_degeneracy();
             }
-            if effort.is_exhausted(self.approach.escapes()) {
+            if effort.is_exhausted(self.approach.escapes())
+                || is_far && self.rounds > most_far_rounds
+            {
                 return Ok(Err(self.approach.blame(Trouble::SlowMixing)));
             }
-            if let Some(ending) = self.take_round(number, &mut effort, runner)? {
+            if let Some(ending) = self.take_round(&mut effort, runner)? {
                 return Ok(ending.map_err(|trouble| self.approach.blame(trouble)));
+            }
+            if self.coefs.runs_off_along_a_curve(self.problem) {
+                return Ok(Err(Trouble::Unsettled));
             }
         }
         Ok(Err(self.approach.blame(Trouble::Unsettled)))
     }
 
     /// Draws a round and moves the coefficients. None if the search goes on.
-    fn take_round(
-        &mut self,
-        number: u32,
-        effort: &mut Effort,
-        runner: &Runner,
-    ) -> Result<Option<Ending>> {
+    fn take_round(&mut self, effort: &mut Effort, runner: &Runner) -> Result<Option<Ending>> {
         let (problem, wanted, moved) = (self.problem, effort.wanted, effort.moved);
+        let number = self.rounds;
         let mut round =
             Round::draw(problem, &mut self.ensembles, &self.coefs, wanted, moved, runner)?;
         self.samples.drain(..self.samples.len().saturating_sub(5));
         self.samples.push(round.sample(problem));
+        if self.passes_the_bound(&round) {
+            runner.report(format!("Round {number}: what seemed a bound on the statistics is none"));
+            self.earlier.extend(round.into_draws());
+            return Ok(Some(Err(Trouble::Unsettled)));
+        }
         let distance = self.approach.distance(&self.coefs, &round);
         // Chains stuck at an extreme say which way to go, but not how far.
         let stuck =
@@ -120,17 +153,35 @@ impl<'a> Search<'a> {
         self.earlier.extend(self.pool.admit(round, guess));
         let Some(estimate) = self.estimate(runner)? else {
             report("the sample does not yet surround the network");
+            // A sample may favour a decay so far off that it says nothing of the graphs there.
+            let leapt = |k: usize| {
+                problem.model.decay_of(k).is_some() && (self.coefs.theta[k] - step[k]).abs() > 0.5
+            };
+            if (0..step.len()).any(leapt) && self.coefs.recession.iter().all(|&part| part == 0.0) {
+                self.coefs.theta = step;
+            }
             let goes_on = effort.after_stray(self.pool.latest_size());
             return Ok((!goes_on).then_some(Err(Trouble::Unsettled)));
         };
         report(&format!("Monte Carlo error {:.3} standard errors", estimate.error));
+        if estimate.error < PROMISING_ERROR {
+            self.approach.forgive();
+        }
         let next = self.pool.next_size(&estimate, self.options.precision, &self.ensembles[0]);
         effort.ask_for(next);
         Ok((next == 0.0).then(|| self.finish(estimate)))
     }
 
+    fn passes_the_bound(&self, round: &Round) -> bool {
+        let recession = &self.coefs.recession;
+        *recession != self.start.coefs.recession && self.problem.missing.is_empty() && {
+            let rows: Vec<_> = round.draws[0].comparisons.rows().iter().collect();
+            self.coefs.slopes(self.problem, &rows, recession).iter().any(|&slope| slope > 0.0)
+        }
+    }
+
     fn back_off(&mut self, round: &Round, effort: &mut Effort) -> std::result::Result<(), Trouble> {
-        self.approach.retreat(&mut self.coefs, round.escaped)?;
+        self.approach.retreat(&mut self.coefs, round)?;
         if round.escaped || round.is_remote(self.problem) {
             self.ensembles.iter_mut().for_each(Ensemble::restart);
         }
@@ -172,18 +223,19 @@ impl<'a> Search<'a> {
         far_mass::outweighs(problem, &weights, &independent, log_normaliser, &mut random, runner)
     }
 
-    /// The pool's estimate. A first claim that it is infinite is tried again with more witnesses.
+    /// The pool's estimate. A first claim that one is infinite or redundant is tried again with more witnesses.
     fn estimate(&mut self, runner: &Runner) -> Result<Option<Estimate>> {
         let (problem, before) = (self.problem, self.coefs.clone());
         let neighbours = problem.excess.is_none().then_some(&self.start.neighbours);
         let witnesses = self.earlier.iter().chain(neighbours).collect();
         let estimate = self.pool.estimate(problem, &mut self.coefs, witnesses, runner)?;
-        if self.coefs.recession == before.recession
+        if self.coefs.recession == before.recession && self.coefs.free == before.free
             || std::mem::replace(&mut self.has_landmarks, true)
         {
             return Ok(estimate);
         }
-        self.earlier.push(landmarks::landmarks(problem, &mut self.ensembles[0].chains[0].random));
+        let random = &mut self.ensembles[0].chains[0].random;
+        self.earlier.push(landmarks::landmarks(problem, random, runner)?);
         self.coefs = before;
         self.estimate(runner)
     }
