@@ -11,8 +11,8 @@
 #' * `ergmrs_two_modes`: the estimate exists, but the model's graphs are mostly sparser or denser
 #'   than the network. `plot()` on the condition shows them.
 #' * `ergmrs_local`: the model matches the network only while simulation stays near it, and puts
-#'   most of its probability on far denser graphs. The fit's `status` is `"local"`, and its
-#'   log-likelihood is labelled as one among graphs near the observed one.
+#'   most of its probability on far denser or more centralised graphs. The fit's `status` is
+#'   `"local"`, and its log-likelihood is labelled as one among graphs near the observed one.
 #' * `ergmrs_naive_errors`: a pseudo-likelihood fit simulates graphs unlike the network, so its
 #'   standard errors are the logistic regression's.
 #'
@@ -20,14 +20,16 @@
 #' * `ergmrs_degenerate`: the model's graphs jump between sparse and nearly complete. The message
 #'   suggests another model, and `plot()` on the condition shows the two modes.
 #' * `ergmrs_slow_mixing`: the simulated graphs change too slowly for a fit to finish.
-#' * `ergmrs_unsettled`: the coefficients kept moving.
+#' * `ergmrs_unsettled`: the coefficients kept moving, or one grew without bound while its decay made
+#'   up for it.
 #' * `ergmrs_impossible`: an infinite offset rules the observed network out.
 #'
 #' These carry `coefficients`, the last values tried, and `samples`, a data frame of the last
 #' simulated graphs' numbers of ties and their statistics less the observed ones.
 #'
 #' [ergmrs_bayes()] also signals `ergmrs_unconverged`, and `ergmrs_degenerate` as a warning.
-#' [ergmrs_san()] signals `ergmrs_target` when it misses.
+#' [ergmrs_san()] signals `ergmrs_target` when it misses. `ergmrs_cluster` is the error for a
+#' cluster's worker that is lost, or lacks this version of ergmrs.
 #'
 #' @examples
 #' fit <- suppressWarnings(ergmrs(flomarriage ~ edges + degree(8)))
@@ -86,7 +88,7 @@ describe_local <- function(fit) {
       "estimate: with ",
       remedy$risky,
       ", the model puts most of its probability on far denser ",
-      "graphs, which simulation from this network seldom reaches.",
+      "or more centralised graphs, which simulation from this network seldom reaches.",
       remedy$advice
     ),
     collapse = ""

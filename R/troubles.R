@@ -94,7 +94,6 @@ DAMPED_BY <- list(
     "ctriad",
     "transitive",
     "localtriangle",
-    "cycle",
     "simmelian",
     "balance",
     "triadcensus"
@@ -104,18 +103,24 @@ DAMPED_BY <- list(
   gwodegree = c("ostar", "odegree1.5"),
   gwb1degree = "b1star",
   gwb2degree = "b2star",
-  gwdsp = c("twopath", "m2star", "threetrail")
+  gwdsp = c("twopath", "m2star", "threetrail", "cycle")
 )
+
+term_name <- function(term) deparse1(if (is.call(term)) term[[1]] else term)
 
 suggest_remedy <- function(formula, problem, theta = NULL, call = NULL) {
   calls <- split_sum(formula[[length(formula)]])
   damped <- lapply(calls, function(term) {
-    name <- deparse1(if (is.call(term)) term[[1]] else term)
+    name <- if (identical(term, quote(cycle(3)))) "triangle" else term_name(term)
     damper <- names(Filter(function(risky) name %in% risky, DAMPED_BY))
     if (is_two_mode(problem$network) && any(damper %in% c("gwesp", "gwdsp"))) {
       damper <- "gwb1dsp"
     }
-    if (length(damper)) call(damper, 0.25, fixed = TRUE) else term
+    if (!length(damper)) {
+      return(term)
+    }
+    # The formula's own, if it has one already.
+    Find(function(own) term_name(own) == damper, calls) %||% call(damper, 0.25, fixed = TRUE)
   })
   replaced <- vapply(calls[!mapply(identical, calls, damped)], deparse1, "")
   if (!length(replaced)) {

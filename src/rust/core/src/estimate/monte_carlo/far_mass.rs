@@ -1,4 +1,5 @@
-//! Whether most of a model's mass lies on graphs far denser than those that its chains visited.
+//! Whether most of a model's mass lies on graphs far denser, or far more centralised, than those
+//! that its chains visited.
 //!
 //! A graph drawn with chance q and weight w gives w / q, whose mean is the mass of all that could
 //! have been drawn. So by Markov's inequality it seldom passes that mass by much, and a dense
@@ -15,6 +16,7 @@ use crate::terms::{Change, Reach, Toggle, dot};
 /// What is added to the dyad-independent log-odds; the last fills every dyad.
 const LIFTS: [f64; 5] = [1.5, 2.5, 3.5, 5.0, 40.0];
 const LARGEST_FILLED: usize = 1024;
+const MOST_HUBS: usize = 2;
 
 /// `log_normaliser` is that of the visited graphs, over the observed graph's weight.
 /// `independent` are slot weights without dependence that give the observed density.
@@ -79,7 +81,26 @@ pub fn outweighs(
             return Ok(true);
         }
     }
+    for hubs in 1..=MOST_HUBS {
+        let graph = hubs_alone(problem, &nodes[..nodes.len().min(LARGEST_FILLED / 4)], hubs);
+        if dense_dot(&model.count(&graph, runner)?, weights) > threshold + 3.0 {
+            return Ok(true);
+        }
+    }
     Ok(false)
+}
+
+/// The graph whose only free ties join the first few of these nodes to all the others. Star terms
+/// may favour it where a term for cycles keeps cliques away.
+fn hubs_alone(problem: &Problem, nodes: &[Node], hubs: usize) -> Graph {
+    let (observed, free) = (&problem.observed, &problem.space.free);
+    let (frame, (hubs, others)) = (observed.frame(), nodes.split_at(hubs.min(nodes.len())));
+    let pairs =
+        hubs.iter().flat_map(|&hub| others.iter().flat_map(move |&to| [(hub, to), (to, hub)]));
+    let spokes =
+        pairs.filter(|&(a, b)| graph_has_dyad(observed, a, b)).map(|(a, b)| frame.dyad(a, b));
+    let fixed = observed.ties().filter(|&tie| !free.contains(tie));
+    Graph::new(frame, fixed.chain(spokes.filter(|&dyad| free.contains(dyad))))
 }
 
 fn graph_has_dyad(graph: &Graph, tail: Node, head: Node) -> bool {

@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
         }
         let next = self.pool.next_size(&estimate, self.options.precision, &self.ensembles[0]);
         effort.ask_for(next);
-        Ok((next == 0.0).then(|| self.finish(estimate)))
+        Ok((next == 0.0).then(|| Ok(self.finish(estimate))))
     }
 
     fn passes_the_bound(&self, round: &Round) -> bool {
@@ -190,11 +190,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn finish(&mut self, estimate: Estimate) -> Ending {
-        if !self.pool.stays_on_face(self.problem, &self.coefs) {
-            return Err(Trouble::Unsettled);
-        }
-        Ok(Box::new(Fit {
+    fn finish(&mut self, estimate: Estimate) -> Box<Fit> {
+        Box::new(Fit {
             method: Method::MonteCarlo,
             theta: self.coefs.theta.clone(),
             standing: self.coefs.standing(self.problem),
@@ -203,7 +200,7 @@ impl<'a> Search<'a> {
             log_likelihood: None,
             sample: Some(self.pool.largest_sample(self.problem)),
             shells: None,
-        }))
+        })
     }
 
     /// Whether far denser graphs hold most of the mass at the present coefficients.

@@ -1,0 +1,76 @@
+# Models that have an estimate, or a plain reason for none, which a first approach does not find.
+
+ergm_data <- function(name) {
+  testthat::skip_if_not_installed("ergm")
+  get(utils::data(list = name, package = "ergm", envir = environment()))
+}
+
+test_that("an estimate is found where steering ends between two modes", {
+  mesa <- ergm_data("faux.mesa.high")
+  for (seed in 1:3) {
+    fit <- ergmrs(mesa ~ edges + gwdegree(1, TRUE), control = seeded(seed))
+    # From McKay's asymptotic count of graphs by their degrees.
+    expect_lt(max(abs(coef(fit) - c(-3.15, -1.62))), 0.04)
+    expect_lt(abs(logLik(fit) + 1106.3), 0.7)
+  }
+})
+
+test_that("a bound that no single toggle leaves is found, and the rest is fitted", {
+  world <- six_node_graphs()
+  closed <- rowSums(world$partners) == world$edges
+  for (nw in list(network_of(c(combn(3, 2), combn(4:6, 2))), network_of(c(combn(6, 2))[-(1:2)]))) {
+    control <- seeded(force.main = TRUE)
+    fit <- fit_with_warnings(nw ~ edges + gwesp(0, TRUE), control = control)
+    expect_equal(unname(coef(fit)), c(-Inf, Inf))
+    ties <- world$edges[closed]
+    chances <- proportions(exp(sum(fit$theta) * ties))
+    mean <- sum(chances * ties)
+    expect_lt(
+      abs(mean - network::network.edgecount(nw)) / sqrt(sum(chances * (ties - mean)^2)),
+      0.2
+    )
+  }
+
+  triangles <- network_of(c(outer(c(combn(3, 2)), 3 * 0:11, `+`)), 50)
+  fit <- fit_with_warnings(triangles ~ edges + gwesp(0, TRUE))
+  expect_named(fit$warnings, "ergmrs_infinite")
+  draws <- simulate(fit, 300, seed = 1, output = "stats")
+  expect_equal(draws[, 1], draws[, 2])
+  expect_lt(abs(mean(draws[, 1]) - 36) / sd(draws[, 1]), 0.35)
+})
+
+test_that("a bound that only the first samples suggest is given up", {
+  # All but regular. Its estimate is from a sum over the 2^28 graphs.
+  nw <- network_of(c(1, 2, 1, 3, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 1, 4, 6, 5, 8, 3, 7))
+  for (seed in 1:5) {
+    fit <- expect_silent(ergmrs(nw ~ edges + kstar(2), control = seeded(seed)))
+    expect_lt(max(abs(coef(fit) - c(15.409, -3.126)) / standard_errors(fit)), 0.2)
+  }
+})
+
+test_that("a coefficient that grows as its decay shrinks is named", {
+  # No node of karate is an isolate.
+  expect_error(
+    ergmrs(karate ~ edges + gwesp + gwdegree, control = seeded()),
+    "`gwdegree` kept growing while `gwdegree.decay` ran",
+    class = "ergmrs_unsettled"
+  )
+})
+
+test_that("a model whose mass lies on graphs with hubs is labelled local", {
+  molecule <- ergm_data("molecule")
+  terms <- ~ edges + kstar(2:3) + cycle(6)
+  fit <- fit_with_warnings(terms, basis = molecule, control = seeded(2))
+  expect_identical(fit$status, "local")
+  hubs <- network_of(c(rbind(rep(1:2, each = 18), 3:20)))
+  gains <- ergmrs_stats(terms, basis = hubs) - ergmrs_stats(terms, basis = molecule)
+  expect_gt(sum(coef(fit) * gains), -logLik(fit))
+})
+
+test_that("a remedy repeats no term that the formula has", {
+  expect_error(
+    ergmrs(ring_of_cliques() ~ edges + triangle + gwesp(0.1, TRUE) + kstar(2), control = seeded()),
+    "~ edges + gwesp(0.1, TRUE) + gwdegree(0.25, fixed = TRUE))",
+    fixed = TRUE
+  )
+})
