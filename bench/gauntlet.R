@@ -1,4 +1,5 @@
 # Fits seeded random models to data simulated from them: Rscript bench/gauntlet.R [models] [ergm's]
+# With 0 for the second, ergm is not run.
 suppressPackageStartupMessages(library(ergmrs))
 timing <- new.env()
 sys.source("bench/timing.R", timing)
@@ -142,5 +143,7 @@ if (sys.nframe() == 0) {
       )
     })
   ))
-  cat("\nergm converged on", sum(results$ergm, na.rm = TRUE), "of the first", sum(with_ergm), "\n")
+  if (any(with_ergm)) {
+    cat("\nergm converged on", sum(results$ergm[with_ergm]), "of the first", sum(with_ergm), "\n")
+  }
 }

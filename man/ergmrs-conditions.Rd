@@ -17,8 +17,8 @@ Those estimates are \code{-Inf} or \code{Inf}, and the rest are fitted.
 \item \code{ergmrs_two_modes}: the estimate exists, but the model's graphs are mostly sparser or denser
 than the network. \code{plot()} on the condition shows them.
 \item \code{ergmrs_local}: the model matches the network only while simulation stays near it, and puts
-most of its probability on far denser graphs. The fit's \code{status} is \code{"local"}, and its
-log-likelihood is labelled as one among graphs near the observed one.
+most of its probability on far denser or more centralised graphs. The fit's \code{status} is
+\code{"local"}, and its log-likelihood is labelled as one among graphs near the observed one.
 \item \code{ergmrs_naive_errors}: a pseudo-likelihood fit simulates graphs unlike the network, so its
 standard errors are the logistic regression's.
 }
@@ -30,7 +30,8 @@ standard errors are the logistic regression's.
 \item \code{ergmrs_degenerate}: the model's graphs jump between sparse and nearly complete. The message
 suggests another model, and \code{plot()} on the condition shows the two modes.
 \item \code{ergmrs_slow_mixing}: the simulated graphs change too slowly for a fit to finish.
-\item \code{ergmrs_unsettled}: the coefficients kept moving.
+\item \code{ergmrs_unsettled}: the coefficients kept moving, or one grew without bound while its decay made
+up for it.
 \item \code{ergmrs_impossible}: an infinite offset rules the observed network out.
 }
 
@@ -38,7 +39,8 @@ These carry \code{coefficients}, the last values tried, and \code{samples}, a da
 simulated graphs' numbers of ties and their statistics less the observed ones.
 
 \code{\link[=ergmrs_bayes]{ergmrs_bayes()}} also signals \code{ergmrs_unconverged}, and \code{ergmrs_degenerate} as a warning.
-\code{\link[=ergmrs_san]{ergmrs_san()}} signals \code{ergmrs_target} when it misses.
+\code{\link[=ergmrs_san]{ergmrs_san()}} signals \code{ergmrs_target} when it misses. \code{ergmrs_cluster} is the error for a
+cluster's worker that is lost, or lacks this version of ergmrs.
 }
 
 \examples{
