@@ -143,15 +143,26 @@ impl Graph {
     pub fn for_each_between(&self, a: Node, b: Node, mut visit: impl FnMut(Node, u32)) {
         const SIDES: [Side; 2] = [Side::Out, Side::In];
         if !self.frame.directed {
-            self.for_each_common((a, Side::Out), (b, Side::Out), |middle| visit(middle, 1));
+            self.for_each_common(
+                (a, Side::Out),
+                (b, Side::Out),
+                #[inline(always)]
+                |middle| visit(middle, 1),
+            );
         } else if self.has_few_words() {
             let [a, b] = [a, b].map(|node| SIDES.map(|side| self.row(node, side)));
-            self.bits.for_each_common(a, b, |middle| {
-                let ties = |[out, into]: [usize; 2]| {
-                    u32::from(self.bits.has(out, middle)) + u32::from(self.bits.has(into, middle))
-                };
-                visit(middle, ties(a) * ties(b));
-            });
+            self.bits.for_each_common(
+                a,
+                b,
+                #[inline(always)]
+                |middle| {
+                    let ties = |[out, into]: [usize; 2]| {
+                        u32::from(self.bits.has(out, middle))
+                            + u32::from(self.bits.has(into, middle))
+                    };
+                    visit(middle, ties(a) * ties(b));
+                },
+            );
         } else {
             for (first, second) in SIDES.into_iter().flat_map(|a| SIDES.map(|b| (a, b))) {
                 self.for_each_common((a, first), (b, second), |middle| visit(middle, 1));

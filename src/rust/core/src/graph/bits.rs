@@ -41,12 +41,38 @@ impl Bits {
 
     #[inline(always)]
     pub fn count_common(&self, a: usize, b: usize) -> usize {
-        let count = |(a, b): (&u64, &u64)| (a & b).count_ones() as usize;
-        match self.words {
-            1 => count((&self.bits[a], &self.bits[b])),
-            BLOCK => self.row(a, BLOCK).iter().zip(self.row(b, BLOCK)).map(count).sum(),
-            words => self.row(a, words).iter().zip(self.row(b, words)).map(count).sum(),
+        if self.words == 1 {
+            return (self.bits[a] & self.bits[b]).count_ones() as usize;
         }
+        let mut count = 0;
+        for (a, b) in self.blocks(a).iter().zip(self.blocks(b)) {
+            (0..BLOCK).for_each(|word| count += (a[word] & b[word]).count_ones());
+        }
+        count as usize
+    }
+
+    /// A bit for each word in which one of the rows `a` meets one of the rows `b`. Finding them
+    /// first saves a branch on each word, which would often be guessed wrong.
+    #[inline(always)]
+    fn common_words<const N: usize>(&self, a: [usize; N], b: [usize; N]) -> u64 {
+        if self.words == 1 {
+            return u64::from(self.common_word(a, b, 0) != 0);
+        }
+        let mut occupied = 0;
+        for block in 0..self.words / BLOCK {
+            let union = |rows: [usize; N]| {
+                let mut union = [0; BLOCK];
+                for row in rows {
+                    let words = &self.bits[row * self.words + block * BLOCK..][..BLOCK];
+                    (0..BLOCK).for_each(|word| union[word] |= words[word]);
+                }
+                union
+            };
+            let (a, b, mut flags) = (union(a), union(b), 0);
+            (0..BLOCK).for_each(|word| flags |= u64::from(a[word] & b[word] != 0) << word);
+            occupied |= flags << (block * BLOCK);
+        }
+        occupied
     }
 
     /// Visits the nodes that are in one of the rows `a` and in one of the rows `b`.
@@ -57,26 +83,10 @@ impl Bits {
         b: [usize; N],
         mut visit: impl FnMut(Node),
     ) {
-        let common = |words: usize| {
-            let (a, b) = (a.map(|row| self.row(row, words)), b.map(|row| self.row(row, words)));
-            move |index: usize| {
-                let union = |rows: [&[u64]; N]| rows.iter().fold(0, |all, row| all | row[index]);
-                union(a) & union(b)
-            }
-        };
-        // A branch on each word would often be guessed wrong.
-        let occupied = |words: usize| {
-            let word = common(words);
-            (0..words).fold(0, |occupied, index| occupied | u64::from(word(index) != 0) << index)
-        };
-        let mut occupied = match self.words {
-            1 => occupied(1),
-            BLOCK => occupied(BLOCK),
-            words => occupied(words),
-        };
+        let mut occupied = self.common_words(a, b);
         while occupied != 0 {
             let index = occupied.trailing_zeros();
-            let mut word = common(self.words)(index as usize);
+            let mut word = self.common_word(a, b, index as usize);
             occupied &= occupied - 1;
             loop {
                 visit(index * 64 + word.trailing_zeros());
@@ -89,7 +99,17 @@ impl Bits {
     }
 
     #[inline(always)]
-    fn row(&self, row: usize, words: usize) -> &[u64] {
-        &self.bits[row * words..][..words]
+    fn common_word<const N: usize>(&self, a: [usize; N], b: [usize; N], index: usize) -> u64 {
+        let (mut first, mut second) = (0, 0);
+        for (a, b) in a.into_iter().zip(b) {
+            first |= self.bits[a * self.words + index];
+            second |= self.bits[b * self.words + index];
+        }
+        first & second
+    }
+
+    #[inline(always)]
+    fn blocks(&self, row: usize) -> &[[u64; BLOCK]] {
+        self.bits[row * self.words..][..self.words].as_chunks().0
     }
 }

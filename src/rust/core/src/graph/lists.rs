@@ -64,10 +64,15 @@ impl Lists {
     pub fn remove(&mut self, list: usize, node: Node) {
         let (start, len) = self.span(list);
         // Places past the end hold old nodes, but those come after the one that is sought.
-        let places = |nodes| Head { nodes, used: u32::MAX }.places_of(&[node]);
-        let found = self.cells[start..].as_chunks().0.iter().map(places).zip((0..).step_by(SHORT));
-        let (places, first) = { found }.find(|&(places, _)| places != 0).expect("the tie exists");
-        self.cells[start + first + places.trailing_zeros() as usize] = self.cells[start + len - 1];
+        let mut first = start;
+        let place = loop {
+            let nodes = self.cells[first..].first_chunk().expect("the node is listed");
+            match (Head { nodes, used: u32::MAX }).places_of(&[node]) {
+                0 => first += SHORT,
+                places => break first + places.trailing_zeros() as usize,
+            }
+        };
+        self.cells[place] = self.cells[start + len - 1];
         self.cells[list * LINE] -= 1;
     }
 
@@ -94,11 +99,13 @@ impl Head<'_> {
     /// A bit for each place that holds one of the `sought`.
     #[inline(always)]
     pub fn places_of(self, sought: &[Node]) -> u32 {
-        let lanes: [u32x4; SHORT / 4] =
-            std::array::from_fn(|lane| u32x4::new(self.nodes.as_chunks().0[lane]));
-        let hits = sought.iter().fold([u32x4::ZERO; SHORT / 4], |hits, &node| {
-            std::array::from_fn(|lane| hits[lane] | lanes[lane].simd_eq(u32x4::splat(node)))
-        });
-        hits.iter().rev().fold(0, |places, hits| places << 4 | hits.to_bitmask()) & self.used
+        let mut hits = [u32x4::ZERO; SHORT / 4];
+        for &node in sought {
+            for (hits, &lane) in hits.iter_mut().zip(self.nodes.as_chunks().0) {
+                *hits |= u32x4::new(lane).simd_eq(u32x4::splat(node));
+            }
+        }
+        let [low, middle, high] = hits;
+        (low.to_bitmask() | middle.to_bitmask() << 4 | high.to_bitmask() << 8) & self.used
     }
 }

@@ -57,7 +57,7 @@ impl Births {
         random: &mut Random,
     ) -> Option<Dyad> {
         if choice < self.mix.plain {
-            Some(self.draw_plain(cells, random)?.0)
+            Some(self.draw_plain(cells, random.next_u64(), random)?.0)
         } else if ties.is_empty() {
             None
         } else if choice < self.mix.plain + self.mix.closing {
@@ -68,8 +68,8 @@ impl Births {
     }
 
     #[inline(always)]
-    pub fn draw_plain(&self, cells: &Cells, random: &mut Random) -> Option<(Dyad, f64)> {
-        let cell = self.cell_choice.as_ref()?.draw(random.next_u64());
+    pub fn draw_plain(&self, cells: &Cells, word: u64, random: &mut Random) -> Option<(Dyad, f64)> {
+        let cell = self.cell_choice.as_ref()?.draw(word);
         Some((cells.draw(cell, random), self.plain[cells.cells[cell].row as usize]))
     }
 
@@ -150,9 +150,14 @@ fn draw_closing(graph: &Graph, ties: &[Dyad], random: &mut Random) -> Option<Dya
 pub fn closing_paths(graph: &Graph, Dyad { tail, head }: Dyad) -> f64 {
     let mut sum = 0.0;
     let degree = |node: Node| graph.tie_ends(node) as u32;
-    graph.for_each_between(tail, head, |middle, paths| {
-        sum += f64::from(paths) / f64::from(degree(middle));
-    });
+    graph.for_each_between(
+        tail,
+        head,
+        #[inline(always)]
+        |middle, paths| {
+            sum += f64::from(paths) / f64::from(degree(middle));
+        },
+    );
     if graph.frame().directed { sum / 2.0 } else { sum }
 }
 

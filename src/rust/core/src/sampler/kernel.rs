@@ -1,5 +1,6 @@
 //! What chains share: a model on a space, and its transition rule at given coefficients.
 
+use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::births::Births;
@@ -101,8 +102,18 @@ impl Kernel<'_> {
         self.row_scores.extend(self.sampler.cells.rows.iter().map(|row| dot(row, &self.weights)));
     }
 
-    /// A dyad, perhaps not free, drawn as the dyad-independent terms favour, and its chance.
-    pub fn draw_dyad(&self, random: &mut Random) -> Option<(Dyad, f64)> {
-        self.births.draw_plain(&self.sampler.cells, random)
+    /// So many dyads, perhaps not free, drawn as the dyad-independent terms favour, each with
+    /// the number of dyads that it stands for. They are spread evenly over the cells.
+    pub fn sample_dyads<'a>(
+        &'a self,
+        draws: u64,
+        random: &'a mut Random,
+    ) -> impl Iterator<Item = (Dyad, f64)> {
+        let (first, stride) = (random.next_u64(), u64::MAX / draws);
+        let words = (0..draws).map(move |draw| first.wrapping_add(draw * stride));
+        words.filter_map(move |word| {
+            let (dyad, chance) = self.births.draw_plain(&self.sampler.cells, word, random)?;
+            Some((dyad, 1.0 / (chance * draws as f64)))
+        })
     }
 }

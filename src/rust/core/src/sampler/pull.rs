@@ -11,7 +11,7 @@ use crate::error::Result;
 
 use crate::graph::{Dyad, Graph};
 use crate::runner::Runner;
-use crate::terms::{Change, Counters, Reach, Toggle, dot};
+use crate::terms::{Accumulator, Change, Counters, Entry, Reach, SparseRows, Toggle, dot};
 
 /// Which dyads a pull visits one by one. Each way gives the same mean.
 enum Visit {
@@ -23,18 +23,18 @@ enum Visit {
 }
 
 impl Chain {
-    /// About how many dyads [`Self::pull`] visits, and whether it is free of sampling noise.
-    pub fn pull_cost(&self, kernel: &Kernel) -> (f64, bool) {
+    /// About how many dyads [`Self::pull`] visits.
+    pub fn pull_cost(&self, kernel: &Kernel) -> f64 {
         let near = |reach| {
             self.sweep() / 2 + if reach == Reach::TwoPaths { two_paths(&self.graph) / 2 } else { 0 }
         };
         let all = kernel.sampler.space.free.count();
-        let (visits, exact) = match self.plan_visit(kernel) {
-            Visit::All => (all, true),
-            Visit::Near(_) => (near(self.counters.reach()) + self.graph.frame().nodes as u64, true),
-            Visit::Favoured(reach) => (near(reach) + self.sweep(), false),
+        let visits = match self.plan_visit(kernel) {
+            Visit::All => all,
+            Visit::Near(_) => near(self.counters.reach()) + u64::from(self.graph.frame().nodes),
+            Visit::Favoured(reach) => near(reach) + self.sweep(),
         };
-        (visits.min(all) as f64, exact)
+        visits.min(all) as f64
     }
 
     /// By slot.
@@ -69,9 +69,9 @@ impl Chain {
                         sum.add(dyad, cells.row_of(dyad), 1.0);
                     }
                 })?;
-                for (dyad, chance) in (0..far_draws).filter_map(|_| kernel.draw_dyad(random)) {
+                for (dyad, weight) in kernel.sample_dyads(far_draws, random) {
                     if is_free(dyad) && !is_near(graph, reach, dyad) {
-                        sum.add(dyad, cells.row_of(dyad), 1.0 / (chance * far_draws as f64));
+                        sum.add(dyad, cells.row_of(dyad), weight);
                     }
                 }
             }
@@ -81,6 +81,26 @@ impl Chain {
         expand(pending, &mut pull);
         cells.expand(pending_rows, &mut pull);
         Ok(pull)
+    }
+
+    /// Visits each free tie's chance to go if it were resampled, and what that would change in
+    /// the sums of slots that `loadings` define. Deaths balance births, so the products of those
+    /// changes give the pseudo-likelihood's information, on average.
+    pub fn for_each_death(
+        &mut self,
+        kernel: &Kernel,
+        (loadings, sums): (&SparseRows, usize),
+        mut visit: impl FnMut(f64, &[Entry]),
+    ) {
+        let mut sum = Accumulator::new(sums);
+        for place in self.fixed_ties..self.ties.len() {
+            let dyad = self.ties[place];
+            self.change.clear();
+            self.counters.change(&self.graph, Toggle { dyad, tied: true }, &mut self.change);
+            self.add_row(kernel, kernel.sampler.cells.row_of(dyad));
+            loadings.project(self.change.entries(), &mut sum);
+            visit(chance(dot(self.change.entries(), &kernel.weights)), sum.take());
+        }
     }
 
     fn plan_visit(&self, kernel: &Kernel) -> Visit {

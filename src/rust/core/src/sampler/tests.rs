@@ -170,3 +170,45 @@ fn leaps_cross_a_forbidden_degree() {
         assert_frequencies(&visits, &weights);
     }
 }
+
+#[test]
+fn a_pull_equals_a_sum_over_every_dyad() {
+    let groups: Vec<u32> = (0..70).map(|node| node % 3).collect();
+    let values: Vec<f64> = (0..70).map(|node| f64::from(node).sin()).collect();
+    let (by_degree, mut random) = (degrees(Shape::Choose(2)), seeded(7));
+    for frame in [Frame::undirected(70), Frame::directed(70), Frame::two_mode(30, 40)] {
+        for last in [gwesp(Some(0.5)), by_degree.clone(), nodecov(&values)] {
+            let model = Model::new(frame, &[edges(), nodematch(&groups), by_degree.clone(), last]);
+            let mut space = Space::unconstrained(frame);
+            space.free = space.free.without(frame.dyads().step_by(17));
+            let (sampler, graph) = (
+                Sampler::new(&model, &space, Proposal::Mixed),
+                random_graph(frame, 0.04, &mut random),
+            );
+            let (weights, counts) = (model.weights(&[-3.0, 0.8, -0.1, 0.05]), model.counts(&graph));
+            let mut expected = vec![0.0; counts.len()];
+            for dyad in space.free.iter() {
+                let mut other = graph.clone();
+                other.toggle(dyad);
+                let change: Vec<f64> =
+                    model.counts(&other).iter().zip(&counts).map(|(new, old)| new - old).collect();
+                let chance = 1.0 / (1.0 + (-mixing::dense_dot(&change, &weights)).exp());
+                expected.iter_mut().zip(change).for_each(|(sum, change)| *sum += chance * change);
+            }
+            let mut chain = Chain::new(&sampler, graph, seeded(8));
+            let kernel = sampler.kernel(weights, &chain);
+            // Where far dyads are sampled, only the mean is right.
+            let pulls: Vec<_> =
+                (0..200).map(|_| chain.pull(&kernel, &Runner::serial()).unwrap()).collect();
+            for (slot, expected) in expected.into_iter().enumerate() {
+                let found =
+                    mixing::Mixing::of(&pulls.iter().map(|pull| pull[slot]).collect::<Vec<_>>(), 1);
+                let slack = if found.variance > 0.0 { 0.02 } else { 1e-9 };
+                assert!(
+                    (found.mean - expected).abs() < 4.5 * found.error_variance(200).sqrt() + slack,
+                    "{slot}: {found:?} {expected}"
+                );
+            }
+        }
+    }
+}

@@ -124,7 +124,7 @@ impl Change {
     }
 
     /// One item of a histogram moves from this slot to the next.
-    #[inline]
+    #[inline(always)]
     pub fn step_up(&mut self, slot: usize) {
         let (index, value) = ((self.first_slot + slot) as u32, self.sign);
         if self.first_rise > 0 {

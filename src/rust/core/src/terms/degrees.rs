@@ -28,8 +28,12 @@ impl Degrees {
 
     #[inline(always)]
     fn slot_in(&self, graph: &Graph, node: Node) -> Option<usize> {
-        let (heads, tails) = self.ends.neighbours(graph, node);
-        self.slot(graph.frame(), node, heads.len() + tails.len())
+        let degree = match self.ends {
+            Ends::Tail => graph.degree(node, Side::Out),
+            Ends::Head => graph.degree(node, Side::In),
+            Ends::Both => graph.tie_ends(node),
+        };
+        self.slot(graph.frame(), node, degree)
     }
 }
 
@@ -43,11 +47,15 @@ impl Counter for Degrees {
     }
 
     fn change(&mut self, graph: &Graph, toggle: Toggle, change: &mut Change) {
-        self.ends.for_each(toggle.dyad, |node, _| {
-            if let Some(slot) = self.slot_in(graph, node) {
-                change.step_up(slot - toggle.own());
-            }
-        });
+        self.ends.for_each(
+            toggle.dyad,
+            #[inline(always)]
+            |node, _| {
+                if let Some(slot) = self.slot_in(graph, node) {
+                    change.step_up(slot - toggle.own());
+                }
+            },
+        );
     }
 
     fn count_empty(&self, frame: Frame, counts: &mut [f64]) {

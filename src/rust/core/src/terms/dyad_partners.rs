@@ -8,12 +8,12 @@ use super::nodes::Ends;
 use super::partners::{Partners, Path, end_and_partner, most_partners};
 use super::{Change, Counter, Toggle};
 use crate::error::Result;
-use crate::graph::Side::{self, In, Out};
-use crate::graph::{Frame, Graph, Node};
+use crate::graph::Side::{In, Out};
+use crate::graph::{Frame, Graph};
 use crate::runner::Runner;
 
-/// A graph with more nodes has no bit rows, and intersects lists by searching them.
-const MOST_NODES_UNMARKED: u32 = 4096;
+/// With fewer pairs than this to report, a tally costs more than it saves.
+const MANY_PAIRS: usize = 8;
 /// Counts below this are tallied before they are reported.
 const TALLIED: usize = 16;
 
@@ -23,42 +23,28 @@ const TALLIED: usize = 16;
 pub struct DyadPartners {
     path: Path,
     ends: Ends,
-    /// By node; all false between calls.
-    #[serde(skip)]
-    marks: Vec<bool>,
 }
 
 impl DyadPartners {
     pub fn new(path: Path, ends: Ends) -> Self {
-        Self { path, ends, marks: Vec::new() }
+        Self { path, ends }
     }
 
-    /// Visits the number of partners that `a` shares with each other neighbour of `partner`.
+    /// Visits the number of partners, the toggled tie aside, of each pair that it gives one more.
     #[inline(always)]
-    fn for_each_pair(
-        &mut self,
-        graph: &Graph,
-        (a, partner): (Node, Node),
-        (near, far): (Side, Side),
-        mut visit: impl FnMut(usize),
-    ) {
-        let (own, others) = (graph.neighbours(a, near), graph.neighbours(partner, far.opposite()));
-        let marked = graph.frame().nodes > MOST_NODES_UNMARKED && own.len() <= 32 * others.len();
-        let others = others.iter().filter(|&&b| b != a);
-        if !marked {
-            return others.for_each(|&b| visit(graph.count_common((a, near), (b, far))));
+    fn for_each_pair(&self, graph: &Graph, toggle: Toggle, mut visit: impl FnMut(usize)) {
+        let (first, second) = if graph.frame().directed { self.path.sides() } else { (Out, In) };
+        for ((near, far), unless) in [((first, second), Ends::Head), ((second, first), Ends::Tail)]
+        {
+            if self.ends != unless {
+                let (a, partner) = end_and_partner(toggle.dyad, near);
+                for &b in graph.neighbours(partner, far.opposite()) {
+                    if b != a {
+                        visit(graph.count_common((a, near), (b, far)) - toggle.own());
+                    }
+                }
+            }
         }
-        self.marks.resize(graph.frame().size(), false);
-        own.iter().for_each(|&k| self.marks[k as usize] = true);
-        for &b in others {
-            let theirs = graph.neighbours(b, far);
-            visit(if theirs.len() <= 32 * own.len() {
-                theirs.iter().filter(|&&k| self.marks[k as usize]).count()
-            } else {
-                graph.count_common((a, near), (b, far))
-            });
-        }
-        own.iter().for_each(|&k| self.marks[k as usize] = false);
     }
 }
 
@@ -68,23 +54,21 @@ impl Counter for DyadPartners {
     }
 
     fn change(&mut self, graph: &Graph, toggle: Toggle, change: &mut Change) {
+        let mut pairs = 0;
+        self.ends.for_each(toggle.dyad.reversed(), |partner, _| pairs += graph.tie_ends(partner));
+        if pairs < MANY_PAIRS {
+            return self.for_each_pair(graph, toggle, |bin| change.step_up(bin));
+        }
         // Many pairs leave the same few bins, and one entry for each bin is cheaper to weigh.
         let (mut leaving, mut top) = ([0i32; TALLIED + 1], 0);
-        let directed = graph.frame().directed;
-        let (first, second) = if directed { self.path.sides() } else { (Out, In) };
-        for (sides, unless) in [((first, second), Ends::Head), ((second, first), Ends::Tail)] {
-            if self.ends != unless {
-                self.for_each_pair(graph, end_and_partner(toggle.dyad, sides.0), sides, |shared| {
-                    let bin = shared - toggle.own();
-                    if bin < TALLIED {
-                        leaving[bin] += 1;
-                        top = top.max(bin + 2);
-                    } else {
-                        change.step_up(bin);
-                    }
-                });
+        self.for_each_pair(graph, toggle, |bin| {
+            if bin < TALLIED {
+                leaving[bin] += 1;
+                top = top.max(bin + 2);
+            } else {
+                change.step_up(bin);
             }
-        }
+        });
         let mut arriving = 0;
         for (bin, &left) in leaving[..top].iter().enumerate() {
             change.add(bin, f64::from(arriving - left));

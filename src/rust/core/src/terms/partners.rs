@@ -59,12 +59,18 @@ impl Counter for Partners {
         let Dyad { tail, head } = toggle.dyad;
         if !graph.frame().directed {
             let mut shared = 0;
-            graph.for_each_common((tail, Out), (head, Out), |partner| {
-                shared += 1;
-                for end in [tail, head] {
-                    change.step_up(graph.count_common((end, Out), (partner, Out)) - toggle.own());
-                }
-            });
+            graph.for_each_common(
+                (tail, Out),
+                (head, Out),
+                #[inline(always)]
+                |partner| {
+                    shared += 1;
+                    for end in [tail, head] {
+                        change
+                            .step_up(graph.count_common((end, Out), (partner, Out)) - toggle.own());
+                    }
+                },
+            );
             return change.add(shared, 1.0);
         }
         let (first, second) = self.path.sides();
@@ -72,13 +78,23 @@ impl Counter for Partners {
         change.add(shared(tail, head), 1.0);
         // The tie is also the first leg of some paths, and the second leg of others.
         let (a, partner) = end_and_partner(toggle.dyad, first);
-        graph.for_each_common((a, Out), (partner, second.opposite()), |b| {
-            change.step_up(shared(a, b) - toggle.own());
-        });
+        graph.for_each_common(
+            (a, Out),
+            (partner, second.opposite()),
+            #[inline(always)]
+            |b| {
+                change.step_up(shared(a, b) - toggle.own());
+            },
+        );
         let (b, partner) = end_and_partner(toggle.dyad, second);
-        graph.for_each_common((b, In), (partner, first.opposite()), |a| {
-            change.step_up(shared(a, b) - toggle.own());
-        });
+        graph.for_each_common(
+            (b, In),
+            (partner, first.opposite()),
+            #[inline(always)]
+            |a| {
+                change.step_up(shared(a, b) - toggle.own());
+            },
+        );
     }
 
     fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {

@@ -1,12 +1,16 @@
 //! Chains that stay warm from round to round.
 
+use super::NEAR;
+use super::controls::{Controls, Correction, DRAWS_PER_CONTROL, Pulls};
+use super::fence::Fence;
+use super::run::Run;
 use crate::error::Result;
 use crate::estimate::Problem;
 use crate::estimate::comparisons::Comparisons;
 use crate::random::{Random, split};
 use crate::runner::Runner;
 use crate::sampler::{Chain, Kernel, Sampler};
-use crate::terms::{Entry, SparseRows, dot};
+use crate::terms::dot;
 
 /// Fixed, so that results do not depend on the machine.
 pub const CHAINS: usize = 4;
@@ -16,21 +20,30 @@ pub struct Ensemble<'a> {
     pub chains: Vec<Chain>,
     /// At the observed graph.
     origin: Chain,
-    /// By slot, the drift that is only rounding error.
-    rounding: Vec<f64>,
+
     /// Steps for each effective draw of the slowest statistic, and of the slowest coefficient.
     pub memory: f64,
     pub coef_memory: f64,
+    /// The steps from which those were measured, since the coefficients last moved far.
+    timed_steps: f64,
+    /// By what factor control variates last cut the variance, and whether they are worth their cost.
+    pub gain: f64,
+    pub controlled: bool,
     /// The fewest steps that each chain takes in a round.
     least_steps: f64,
 }
 
+#[derive(Default)]
 pub struct Draws {
     pub comparisons: Comparisons,
     pub ties: Vec<f64>,
     pub interval: u64,
     /// A chain settled among far denser graphs than the observed one, and the run was cut short.
     pub escaped: bool,
+    /// By chain, if they were measured; and what that cost, beside the steps themselves.
+    pub pulls: Vec<Pulls>,
+    pub pull_cost: f64,
+    pub correction: Option<Correction>,
 }
 
 impl<'a> Ensemble<'a> {
@@ -46,7 +59,9 @@ impl<'a> Ensemble<'a> {
             sampler,
             chains: (0..CHAINS).map(|_| origin.fork(random)).collect(),
             origin,
-            rounding: problem.counts.iter().map(|count| 1e-11 * count.abs()).collect(),
+            timed_steps: 0.0,
+            gain: 1.0,
+            controlled: problem.toggles_freely(),
             memory: 6.0 * sweep,
             coef_memory: 3.0 * sweep,
             least_steps: 0.0,
@@ -59,6 +74,13 @@ impl<'a> Ensemble<'a> {
 
     pub fn sweep(&self) -> f64 {
         self.chains[0].sweep().max(self.origin.sweep()) as f64
+    }
+
+    /// Takes in what a round of so many steps measured.
+    pub fn note_memories(&mut self, memory: f64, coef_memory: f64, steps: f64) {
+        self.timed_steps += steps;
+        self.memory += (memory - self.memory) * steps / self.timed_steps;
+        self.coef_memory += (coef_memory - self.coef_memory) * steps / self.timed_steps;
     }
 
     /// On a small network a round long enough to cross between modes costs next to nothing.
@@ -80,47 +102,54 @@ impl<'a> Ensemble<'a> {
     /// About `wanted` effective draws, after the coefficients `moved` so many standard errors.
     pub fn draw(
         &mut self,
-        weights: &[f64],
+        problem: &Problem,
+        theta: &[f64],
         wanted: f64,
         moved: f64,
         runner: &Runner,
     ) -> Result<Draws> {
-        let interval = (self.coef_memory / 2.5)
+        if moved * moved > NEAR {
+            self.timed_steps = 0.0;
+        }
+        let weights = problem.model.weights(theta);
+        let kernel = self.sampler.kernel(weights.clone(), &self.chains[0]);
+        let plain_interval = (self.coef_memory / 2.5)
             .max(self.memory / 12.0)
             .max(self.sweep() / 2.0)
             .max(self.least_steps / 400.0);
-        let steps = (wanted * self.coef_memory.max(interval) / CHAINS as f64)
+        let steps = (wanted * self.coef_memory.max(plain_interval) / CHAINS as f64)
             .max(3.0 * self.memory)
             .max(self.least_steps);
-        let (draws, interval) = (((steps / interval).ceil() as usize).max(8), interval as u64);
-        let burn_in = (self.memory * (0.5 + moved.ln_1p())) as u64;
-        let kernel = self.sampler.kernel(weights.to_vec(), &self.chains[0]);
-        let (fence, rounding) = (Fence::around(&self.origin, &kernel), &self.rounding);
-        let runs = runner.map(self.chains.iter_mut(), |chain| {
-            let (mut rows, mut ties, mut fence) = (SparseRows::default(), Vec::new(), fence);
-            let mut inside = fence.run(chain, &kernel, burn_in, runner)?;
-            while ties.len() < draws {
-                inside = inside && fence.run(chain, &kernel, interval, runner)?;
-                let entries =
-                    chain.drift.iter().zip(0..).map(|(&value, index)| Entry { index, value });
-                rows.push(
-                    entries.filter(|entry| entry.value.abs() > rounding[entry.index as usize]),
-                );
-                ties.push(chain.graph().tie_count() as f64);
-            }
-            Ok((rows, ties, inside && 2 * fence.steps_outside < draws as u64 * interval))
-        })?;
-        let mut all = Draws {
-            comparisons: Comparisons::default(),
-            ties: Vec::new(),
-            interval,
-            escaped: false,
+        let (pull_interval, pull_cost) = Controls::spacing(&self.chains[0], &kernel, self.memory);
+        let pull_interval = pull_interval.max(self.least_steps / 400.0);
+        let pulls = (CHAINS as f64 * steps / pull_interval) as usize;
+        let controlled = self.controlled && pulls >= DRAWS_PER_CONTROL * theta.len();
+        let interval = if controlled { pull_interval } else { plain_interval };
+        let run = Run {
+            burn_in: (self.memory * 1.4 * (moved - 0.4).max(0.0).ln_1p()) as u64,
+            draws: ((steps / interval).ceil() as usize).max(8),
+            interval: interval as u64,
+            fence: self.fence(&kernel),
+            rounding: problem.counts.iter().map(|count| 1e-11 * count.abs()).collect(),
+            controls: controlled.then(|| {
+                Controls::new(
+                    problem,
+                    &problem.model.loadings(theta),
+                    theta.len(),
+                    pulls / (2 * DRAWS_PER_CONTROL),
+                )
+            }),
         };
-        for (rows, ties, inside) in runs {
-            rows.iter()
-                .for_each(|row| all.comparisons.push(row.iter().copied(), -dot(row, weights)));
-            all.ties.extend(ties);
-            all.escaped |= !inside;
+        let records = runner.map(&mut self.chains, |chain| run.record(chain, &kernel, runner))?;
+        let mut all =
+            Draws { interval: run.interval, pull_cost: pull_cost / interval, ..Draws::default() };
+        for record in records {
+            for drift in record.drifts.iter() {
+                all.comparisons.push(drift.iter().copied(), -dot(drift, &weights));
+            }
+            all.ties.extend(record.ties);
+            all.pulls.extend(controlled.then_some(record.pulls));
+            all.escaped |= record.escaped;
         }
         all.comparisons.end_group(1.0);
         Ok(all)
@@ -128,44 +157,5 @@ impl<'a> Ensemble<'a> {
 
     pub fn fence(&self, kernel: &Kernel) -> Fence {
         Fence::around(&self.origin, kernel)
-    }
-}
-
-/// Stops a chain that stays among far denser graphs than the observed one: its steps would be
-/// slow there, and would say only that the coefficients are wrong.
-#[derive(Clone, Copy)]
-pub struct Fence {
-    most_ties: u64,
-    patience: u64,
-    steps_outside: u64,
-}
-
-impl Fence {
-    fn around(observed: &Chain, kernel: &Kernel) -> Self {
-        let (ties, dyads) =
-            (observed.graph().tie_count() as u64, kernel.sampler.space.free.count());
-        let room = dyads - observed.free_ties().len() as u64;
-        let all_missing =
-            kernel.sampler.space.free.only_listed().is_some() && observed.free_ties().is_empty();
-        let rise = (4 * ties + 100).min(if all_missing { u64::MAX } else { room * 2 / 3 + 3 });
-        Self { most_ties: ties + rise, patience: 30_000, steps_outside: 0 }
-    }
-
-    /// Tells whether the chain is still worth running.
-    pub fn run(
-        &mut self,
-        chain: &mut Chain,
-        kernel: &Kernel,
-        mut steps: u64,
-        runner: &Runner,
-    ) -> Result<bool> {
-        while steps > 0 && self.steps_outside <= self.patience {
-            let stretch = steps.min(4096);
-            chain.run(kernel, stretch, runner)?;
-            steps -= stretch;
-            let outside = chain.graph().tie_count() as u64 > self.most_ties;
-            self.steps_outside = if outside { self.steps_outside + stretch } else { 0 };
-        }
-        Ok(self.steps_outside <= self.patience)
     }
 }

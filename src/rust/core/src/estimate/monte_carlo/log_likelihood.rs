@@ -63,7 +63,7 @@ impl<'a> Path<'a> {
             }
         };
         let end = model.weights(&(0..theta.len()).map(finite).collect::<Vec<_>>());
-        let line = Line::new(model, theta, model.weights(&origin), &end);
+        let line = Line::new(problem, theta, model.weights(&origin), &end);
         let ends_level = (0..theta.len()).all(|k| start.coefs.free[k] || theta[k] == origin[k]);
         Self {
             problem,
@@ -77,7 +77,8 @@ impl<'a> Path<'a> {
         }
     }
 
-    /// Spends at most about half as many steps as the estimate itself took.
+    /// Spends at most about half as many steps as the estimate itself took, or if that was
+    /// quick, a seventh of what it would have taken without control variates.
     pub fn integrate(
         mut self,
         precision: f64,
@@ -92,10 +93,12 @@ impl<'a> Path<'a> {
             if let Some(slot) = anchor.opened {
                 (weights[slot], end[slot]) = (0.0, 0.0);
             }
-            self.line = Line::new(model, theta, weights, end);
+            self.line = Line::new(self.problem, theta, weights, end);
             self.ends_level = false;
             (self.origin, self.gain) = (anchor.theta, Some(anchor.gain));
         }
+        let budget =
+            (fit_steps / 2.0).max(0.15 * self.ensembles[0].memory / (precision * precision));
         let (mut panels, mut nodes, mut used) = (vec![(0.0, 1.0)], Vec::new(), 0);
         while let Some((from, to)) = panels.pop() {
             let mut panel = self.lay_out(from, to, random);
@@ -112,7 +115,7 @@ impl<'a> Path<'a> {
                     && used + panels.len() < MOST_PANELS
             };
             if !is_rough(&panel) {
-                self.refine(&mut panel, target, fit_steps / 2.0, runner)?;
+                self.refine(&mut panel, target, budget, runner)?;
             }
             if is_rough(&panel) {
                 panels.extend([(from, (from + to) / 2.0), ((from + to) / 2.0, to)]);
@@ -242,9 +245,9 @@ impl<'a> Path<'a> {
             .sampler
             .kernel(self.line.origin.clone(), &self.ensembles[0].chains[0]);
         let (mut total, mut squares) = (0.0, 0.0);
-        for (dyad, chance) in (0..draws).filter_map(|_| kernel.draw_dyad(random)) {
+        for (dyad, weight) in kernel.sample_dyads(draws, random) {
             if free.contains(dyad) && !graph.has(dyad.tail, dyad.head) {
-                let value = term(dyad)? / chance / draws as f64;
+                let value = term(dyad)? * weight;
                 (total, squares) = (total + value, squares + value * value);
             }
         }

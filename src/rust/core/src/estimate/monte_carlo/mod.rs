@@ -1,14 +1,18 @@
 //! Monte Carlo maximum likelihood: a start, the search from it, and checks of what it finds.
 
 mod approach;
+mod controls;
 mod effort;
 pub(super) mod ensemble;
+mod errors;
 mod far_mass;
+mod fence;
 mod landmarks;
 mod log_likelihood;
 mod node;
 pub(super) mod pool;
 pub(super) mod round;
+mod run;
 pub(super) mod sandwich;
 mod search;
 pub(super) mod start;

@@ -1,27 +1,28 @@
 //! The mean slope of the log-normaliser at one point of a line through the slot weights.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
+use super::controls::{Controls, DRAWS_PER_CONTROL, explain};
 use super::ensemble::Ensemble;
 use crate::error::Result;
-use crate::estimate::factor::Factor;
+use crate::estimate::Problem;
 use crate::runner::Runner;
 use crate::sampler::Chain;
 use crate::sampler::mixing::{Mixing, dense_dot};
-use crate::terms::{Entry, Model, Reach};
+use crate::terms::{Entry, Reach, SparseRows};
 
-const LEAST_DRAWS: usize = 40;
+const LEAST_DRAWS: usize = 32;
 
 pub struct Line {
     pub origin: Vec<f64>,
     direction: Vec<f64>,
-    /// The sums over slots whose pulls are the control variates.
-    controls: [Vec<f64>; 3],
+    controls: Controls,
     reaches_bound: bool,
 }
 
 impl Line {
-    pub fn new(model: &Model, theta: &[f64], origin: Vec<f64>, end: &[f64]) -> Self {
+    pub fn new(problem: &Problem, theta: &[f64], origin: Vec<f64>, end: &[f64]) -> Self {
+        let model = &problem.model;
         let direction: Vec<f64> =
             end.iter().zip(&origin).map(|(end, origin)| end - origin).collect();
         let is_dependent =
@@ -35,7 +36,12 @@ impl Line {
             kept.map(|(weight, kept)| if kept && weight.abs() < 1e5 { weight } else { 0.0 })
                 .collect()
         };
-        let controls = [part(&direction, true), part(&direction, false), part(&origin, false)];
+        let parts: [Vec<f64>; 3] =
+            [part(&direction, true), part(&direction, false), part(&origin, false)];
+        let mut sums = SparseRows::default();
+        (0..origin.len())
+            .for_each(|slot| sums.push_dense(&parts.each_ref().map(|part| part[slot])));
+        let controls = Controls::new(problem, &sums, parts.len(), usize::MAX);
         let reaches_bound = theta
             .iter()
             .enumerate()
@@ -55,7 +61,7 @@ pub struct Node<'a> {
     interval: u64,
     pub cost: f64,
     slopes: Vec<f64>,
-    pulls: Vec<[f64; 3]>,
+    pulls: Vec<Vec<f64>>,
     /// The slope's standard deviation.
     pub spread: f64,
     pub mean: f64,
@@ -123,8 +129,12 @@ impl<'a> Node<'a> {
         let kernel = ensemble.sampler.kernel(weights, &self.chain);
         let controlled = !ensemble.sampler.space.conserved.anything();
         if self.slopes.is_empty() {
-            let pull_cost = if controlled { 0.6 * self.chain.pull_cost(&kernel).0 } else { 0.0 };
-            self.interval = (memory / 3.0).max(0.7 * pull_cost).ceil() as u64;
+            let (interval, pull_cost) = if controlled {
+                Controls::spacing(&self.chain, &kernel, memory)
+            } else {
+                (0.0, 0.0)
+            };
+            self.interval = interval.max(memory / 3.0).ceil() as u64;
             self.cost = self.interval as f64 + pull_cost;
         }
         let (mut fence, mut restarts) = (ensemble.fence(&kernel), 0);
@@ -139,8 +149,7 @@ impl<'a> Node<'a> {
             }
             self.slopes.push(dense_dot(&self.chain.drift, &line.direction));
             if controlled {
-                let pull = self.chain.pull(&kernel, runner)?;
-                self.pulls.push(line.controls.each_ref().map(|control| dense_dot(&pull, control)));
+                self.pulls.push(line.controls.pull(&mut self.chain, &kernel, runner)?);
             }
         }
         self.summarise();
@@ -149,24 +158,18 @@ impl<'a> Node<'a> {
 
     /// Takes from the slopes what the pulls, whose true means are zero, explain.
     fn summarise(&mut self) {
-        let (draws, mut slopes) = (self.draws(), DVector::from_column_slice(&self.slopes));
+        let draws = self.draws();
+        let mut slopes = DMatrix::from_column_slice(draws, 1, &self.slopes);
         self.spread = slopes.variance().max(0.0).sqrt();
-        let mut fitted = 1.0;
-        if !self.pulls.is_empty() {
-            let pulls = DMatrix::from_fn(draws, 3, |draw, control| self.pulls[draw][control]);
-            let means = pulls.row_mean();
-            let centred =
-                DMatrix::from_fn(draws, 3, |draw, control| pulls[(draw, control)] - means[control]);
-            // A pull that is plainly not centred owes its zero mean to events too rare to be seen here.
-            let usable = [0, 1, 2]
-                .map(|control| means[control].powi(2) < 0.5 * pulls.column(control).variance());
-            let factor = Factor::new(&centred.tr_mul(&centred), &usable);
-            slopes -= pulls * factor.solve(&centred.tr_mul(&slopes));
-            fitted += 2.0 * factor.kept.len() as f64;
+        if let Some(first) = self.pulls.first() {
+            let controls = first.len().min(draws / DRAWS_PER_CONTROL);
+            let pulls =
+                DMatrix::from_fn(draws, controls, |draw, control| self.pulls[draw][control]);
+            slopes -= explain(&slopes, &pulls, 4, 1.0).0;
         }
         let mixing = Mixing::of(slopes.as_slice(), 1);
-        // A short series flatters itself, the more so the more was fitted to it.
-        let flattery = 1.0 + 2.0 * fitted * mixing.time / draws as f64;
+        // A short series flatters itself.
+        let flattery = 1.0 + 2.0 * mixing.time / draws as f64;
         (self.mean, self.variance_of_mean) = (mixing.mean, flattery * mixing.error_variance(draws));
     }
 }

@@ -1,18 +1,21 @@
 //! The rounds drawn near the estimate, reweighted into one likelihood.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::ensemble::Ensemble;
-use super::round::{Round, times};
+use super::errors::Estimate;
+use super::round::Round;
 use crate::error::Result;
 use crate::estimate::coefs::Coefs;
 use crate::estimate::comparisons::Comparisons;
-use crate::estimate::maximise::{Moments, between, maximise};
+use crate::estimate::maximise::{Moments, maximise};
 use crate::estimate::{Problem, Sample};
 use crate::runner::Runner;
 
 /// Reweighting over a squared distance d, in standard errors, keeps about exp(-d) of a sample.
 const FARTHEST: f64 = 2.0;
+/// A small network's rare excursions are cheap to wait for.
+const LEAST_STEPS: f64 = 25_000.0;
 
 #[derive(Default)]
 pub struct Pool {
@@ -22,28 +25,22 @@ pub struct Pool {
     guess: Vec<f64>,
 }
 
-pub struct Estimate {
-    pub covariance: DMatrix<f64>,
-    pub monte_carlo_covariance: DMatrix<f64>,
-    /// The largest Monte Carlo error, in standard errors.
-    pub error: f64,
-}
-
 impl Pool {
     /// Adds a round, and returns the draws of those that lie too far from the new `guess`.
     pub fn admit(&mut self, round: Round, guess: &[f64]) -> Vec<Comparisons> {
-        let information = round.moments.information.clone();
-        let distance = |round: &Round| squared_length(&information, &between(&round.theta, guess));
-        let far = self.rounds.extract_if(.., |(round, _)| distance(round) > FARTHEST);
-        let far = far.flat_map(|(round, _)| round.into_draws()).collect();
-        self.rounds.push((round, 0.0));
-        self.rounds.iter_mut().for_each(|(round, share)| {
-            *share = round.size * (-distance(round).min(FARTHEST)).exp()
-        });
+        let far: Vec<_> = self
+            .rounds
+            .extract_if(.., |(old, _)| round.distance(&old.theta, guess) > FARTHEST)
+            .collect();
+        let worth =
+            |other: &Round| other.worth_at(round.distance(&other.theta, guess).min(FARTHEST));
+        self.rounds.iter_mut().for_each(|(old, share)| *share = worth(old));
+        let share = worth(&round);
+        self.rounds.push((round, share));
         let total: f64 = self.rounds.iter().map(|(_, share)| share).sum();
         self.rounds.iter_mut().for_each(|(_, share)| *share /= total);
         self.guess = guess.to_vec();
-        far
+        far.into_iter().flat_map(|(round, _)| round.into_draws()).collect()
     }
 
     pub fn steps(&self) -> f64 {
@@ -92,7 +89,13 @@ impl Pool {
             let latest = &self.rounds.last().expect("a round").0.moments.information;
             if definite && factor.dropped.is_empty() && !shrank(latest, &factor.inverse()) {
                 *coefs = found;
-                return Ok(Some(self.errors(problem, &coefs.theta, factor.inverse())));
+                self.rounds.sort_by(|(a, _), (b, _)| b.steps().total_cmp(&a.steps()));
+                return Ok(Some(Estimate::new(
+                    model,
+                    &mut self.rounds,
+                    &coefs.theta,
+                    factor.inverse(),
+                )));
             }
             // Something has no variance, or the maximum ran off to a face of the sample's hull.
             let mut on_face = 0.0 * latest;
@@ -119,57 +122,30 @@ impl Pool {
         Ok(None)
     }
 
-    fn errors(&mut self, problem: &Problem, theta: &[f64], covariance: DMatrix<f64>) -> Estimate {
-        let mut monte_carlo_covariance = 0.0 * &covariance;
-        // Short runs understate a chain's memory, so the longest round sets a floor for the rest.
-        self.rounds.sort_by(|(a, _), (b, _)| b.steps().total_cmp(&a.steps()));
-        for part in 0..self.rounds[0].0.draws.len() {
-            let mut memories = None;
-            for (round, share) in &mut self.rounds {
-                let draws = &mut round.draws[part];
-                let chances =
-                    DVector::from_vec(draws.comparisons.row_chances(&problem.model, theta));
-                let mut influence =
-                    draws.comparisons.statistics(&problem.model, theta) * &covariance;
-                for mut column in influence.column_iter_mut() {
-                    let mean = column.dot(&chances);
-                    column.zip_apply(&chances, |value, chance| *value = (*value - mean) * chance);
-                }
-                let (times, interval) = (times(&influence), draws.interval as f64);
-                let floor = memories.get_or_insert_with(|| {
-                    times.iter().map(|time| time * interval).collect::<Vec<_>>()
-                });
-                for (k, mut column) in influence.column_iter_mut().enumerate() {
-                    column *= *share * times[k].max(floor[k] / interval).sqrt();
-                }
-                monte_carlo_covariance += influence.tr_mul(&influence);
-            }
-        }
-        let ratios = monte_carlo_covariance.diagonal().component_div(&covariance.diagonal());
-        let error = ratios.iter().copied().fold(1e-12, f64::max).sqrt();
-        Estimate { covariance, monte_carlo_covariance, error }
-    }
-
     /// How many effective draws the next round should have; zero if none is needed.
     pub fn next_size(&self, estimate: &Estimate, precision: f64, ensemble: &Ensemble) -> f64 {
         let (have, need) = (estimate.error.powi(-2), precision.powi(-2));
-        if have >= need && self.lacks() == 0.0 {
+        let lacks = self.lacks(need / have);
+        if have >= need && lacks == 0.0 {
             return 0.0;
         }
         // Only a round drawn close to the estimate keeps its full worth, so they grow by stages.
-        let for_errors = 1.1 * self.lacks() * ensemble.memory / ensemble.coef_memory;
-        (1.04 * need - have).max(for_errors).min(5.0 * have)
+        let for_errors = 1.1 * lacks * ensemble.memory / ensemble.coef_memory;
+        ((1.08 * need - have) / ensemble.gain).max(for_errors).min(6.0 * have)
     }
 
-    /// How many more effective draws of the slowest statistic it takes to trust the errors.
-    fn lacks(&self) -> f64 {
+    /// How many more effective draws of the slowest statistic it takes to trust an error whose
+    /// square is this `share` of the most allowed. One far below that needs less checking.
+    fn lacks(&self, share: f64) -> f64 {
         let (longest, _) = &self.rounds[0];
         let memory = self.rounds.iter().map(|(round, _)| round.memory * round.steps()).sum::<f64>()
             / self.steps();
-        if longest.steps() < 30.0 * longest.memory {
-            40.0
+        let needed = (100.0 * share).clamp(35.0, 70.0).max(LEAST_STEPS / memory);
+        let lacking = (needed - self.steps() / memory).max(0.0);
+        if longest.steps() < 0.35 * needed * longest.memory {
+            lacking.max(needed / 2.0)
         } else {
-            (80.0 - self.steps() / memory).max(0.0)
+            lacking
         }
     }
 
@@ -189,10 +165,6 @@ impl Pool {
     pub fn largest_sample(&mut self, problem: &Problem) -> Sample {
         self.rounds[0].0.sample(problem)
     }
-}
-
-fn squared_length(information: &DMatrix<f64>, step: &DVector<f64>) -> f64 {
-    step.dot(&(information * step))
 }
 
 /// Whether reweighting took most of the variance from some combination of statistics.

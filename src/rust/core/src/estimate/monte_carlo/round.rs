@@ -2,11 +2,12 @@
 
 use nalgebra::DMatrix;
 
+use super::controls::Correction;
 use super::ensemble::{CHAINS, Draws, Ensemble};
 use crate::error::Result;
 use crate::estimate::coefs::Coefs;
 use crate::estimate::comparisons::Comparisons;
-use crate::estimate::maximise::Moments;
+use crate::estimate::maximise::{Moments, between};
 use crate::estimate::{Problem, Sample};
 use crate::runner::Runner;
 use crate::sampler::mixing::Mixing;
@@ -19,6 +20,8 @@ pub struct Round {
     pub moments: Moments,
     /// Its number of effective draws, as planned and then as measured.
     pub size: f64,
+    /// The number that they are worth with their control variates.
+    pub worth: f64,
     pub memory: f64,
     pub escaped: bool,
 }
@@ -32,14 +35,21 @@ impl Round {
         moved: f64,
         runner: &Runner,
     ) -> Result<Self> {
-        let weights = problem.model.weights(&coefs.theta);
-        let memory = ensembles[0].memory;
-        let draws =
-            ensembles.iter_mut().map(|ensemble| ensemble.draw(&weights, size, moved, runner));
+        let Ensemble { memory, gain, .. } = ensembles[0];
+        let draws = ensembles.iter_mut().map(|ensemble| {
+            ensemble.draw(
+                problem,
+                &coefs.theta,
+                size * (gain / ensemble.gain).max(1.0),
+                moved,
+                runner,
+            )
+        });
         let draws = draws.collect::<Result<Vec<_>>>()?;
         let escaped = draws.iter().any(|draws| draws.escaped);
         let (theta, moments) = (coefs.theta.clone(), Moments::zero(coefs.theta.len()));
-        let mut round = Self { theta, draws, moments: moments.clone(), size, memory, escaped };
+        let mut round =
+            Self { theta, draws, moments: moments.clone(), size, worth: size, memory, escaped };
         let mut moments = moments;
         round.add_moments(problem, &coefs.theta, 1.0, &mut moments);
         Ok(Self { moments, ..round })
@@ -54,11 +64,16 @@ impl Round {
         sum: &mut Moments,
     ) {
         for (draws, sign) in self.draws.iter_mut().zip([1.0, -1.0]) {
-            sum.add(&draws.comparisons.moments(&problem.model, theta), sign * weight);
+            let mut moments = draws.comparisons.moments(&problem.model, theta);
+            if let Some(correction) = &draws.correction {
+                correction.apply(&mut moments, &between(&self.theta, theta));
+            }
+            sum.add(&moments, sign * weight);
         }
     }
 
-    /// Measures how slowly the chains mixed, tells the ensembles, and describes it.
+    /// Measures how slowly the chains mixed and what the pulls explain, tells the ensembles, and
+    /// describes it.
     pub fn time(&mut self, problem: &Problem, coefs: &Coefs, ensembles: &mut [Ensemble]) -> String {
         let inverse = self.moments.factor(&coefs.free).0.inverse();
         for (draws, ensemble) in self.draws.iter_mut().zip(ensembles.iter_mut()) {
@@ -69,14 +84,21 @@ impl Round {
                 slowest(&statistics).max(coef_time).max(Mixing::of(&draws.ties, CHAINS).time);
             // Draws that look independent may be so at a far shorter interval.
             let steps = |time: f64| (time * time - 1.0).sqrt().max(0.5) * draws.interval as f64;
-            (ensemble.memory, ensemble.coef_memory) =
-                (steps(time), coef_time * draws.interval as f64);
+            ensemble.note_memories(steps(time), coef_time * draws.interval as f64, draws.steps());
+            if !draws.pulls.is_empty() {
+                draws.correct(&statistics, &inverse, &coefs.free, coef_time, ensemble);
+            }
         }
-        let steps = self.steps();
-        (self.size, self.memory) = (steps / ensembles[0].coef_memory, ensembles[0].memory);
+        let (steps, theta) = (self.steps(), self.theta.clone());
+        let mut moments = Moments::zero(theta.len());
+        self.add_moments(problem, &theta, 1.0, &mut moments);
+        let Ensemble { memory, coef_memory, gain, .. } = ensembles[0];
+        let gain = if self.draws[0].correction.is_some() { gain } else { 1.0 };
+        (self.moments, self.size, self.worth, self.memory) =
+            (moments, steps / coef_memory, gain * steps / coef_memory, memory);
         format!(
             " ({:.0} effective draws in {steps:.0} steps; memory {:.0} steps)",
-            self.size, self.memory
+            self.worth, self.memory
         )
     }
 
@@ -92,8 +114,19 @@ impl Round {
         1.0 / (chances.len() as f64 * chances.iter().map(|chance| chance * chance).sum::<f64>())
     }
 
+    /// The squared distance between two points, in its own standard errors.
+    pub fn distance(&self, from: &[f64], to: &[f64]) -> f64 {
+        let step = between(from, to);
+        step.dot(&(&self.moments.information * &step))
+    }
+
+    /// Its worth after reweighting over a squared `distance`, which control variates do not help.
+    pub fn worth_at(&self, distance: f64) -> f64 {
+        1.0 / (1.0 / self.worth + distance.exp_m1() / self.size)
+    }
+
     pub fn steps(&self) -> f64 {
-        self.draws[0].ties.len() as f64 * self.draws[0].interval as f64
+        self.draws[0].steps()
     }
 
     pub fn sample(&mut self, problem: &Problem) -> Sample {
@@ -117,6 +150,38 @@ impl Round {
 
     pub fn into_draws(self) -> impl Iterator<Item = Comparisons> {
         self.draws.into_iter().map(|draws| draws.comparisons)
+    }
+}
+
+impl Draws {
+    fn steps(&self) -> f64 {
+        self.ties.len() as f64 * self.interval as f64
+    }
+    /// Keeps the correction that the pulls give, if it lowers the worst coefficient's variance.
+    fn correct(
+        &mut self,
+        statistics: &DMatrix<f64>,
+        inverse: &DMatrix<f64>,
+        free: &[bool],
+        time: f64,
+        ensemble: &mut Ensemble,
+    ) {
+        let worst_variance = |statistics: &DMatrix<f64>| {
+            let influence = statistics * inverse;
+            let columns = influence.as_slice().chunks(influence.nrows()).enumerate();
+            let variances = columns
+                .map(|(k, column)| Mixing::of(column, CHAINS).error_variance(1) / inverse[(k, k)]);
+            variances.fold(f64::MIN_POSITIVE, f64::max)
+        };
+        let correction = Correction::new(statistics, &self.pulls, free, time);
+        let gain = correction.as_ref().map_or(1.0, |correction| {
+            worst_variance(statistics) / worst_variance(&(statistics - &correction.noise))
+        });
+        self.correction = correction.filter(|_| gain > 1.0);
+        // Short rounds leave too little to regress on, so only a long one can speak against pulls.
+        let is_long = self.steps() > 30.0 * ensemble.memory && self.ties.len() > 200;
+        ensemble.controlled = !is_long || gain > 1.0 + self.pull_cost;
+        ensemble.gain = if ensemble.controlled { gain.max(1.0) } else { 1.0 };
     }
 }
 

@@ -6,7 +6,8 @@
 use super::approach::Approach;
 use super::effort::Effort;
 use super::ensemble::Ensemble;
-use super::pool::{Estimate, Pool};
+use super::errors::Estimate;
+use super::pool::Pool;
 use super::round::Round;
 use super::start::Start;
 use super::{NEAR, far_mass, landmarks, steer};

@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 use super::bias::Walker;
 use super::flattened::{Flattened, cannot_cross, sparse};
 use crate::error::Result;
-use crate::estimate::comparisons::Comparisons;
+
 use crate::estimate::monte_carlo::ensemble::{CHAINS, Draws};
 use crate::runner::Runner;
 use crate::sampler::mixing::Mixing;
@@ -46,12 +46,7 @@ impl Flattened<'_> {
             };
             (0..each.div_ceil(interval).max(16)).map(draw).collect::<Result<Vec<_>>>()
         })?;
-        let mut draws = Draws {
-            comparisons: Comparisons::default(),
-            ties: Vec::new(),
-            interval,
-            escaped: false,
-        };
+        let mut draws = Draws { interval, ..Draws::default() };
         let mut places = Vec::new();
         for (row, place, ties) in runs.into_iter().flatten() {
             let offset = -dot(&row, kernel.weights()) - bias.factor(&place).ln();

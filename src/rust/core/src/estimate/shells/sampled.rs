@@ -146,7 +146,15 @@ fn round_of(problem: &Problem, coefs: &Coefs, mut batch: Batch) -> Round {
     let influence = draws.statistics(model, theta) * moments.factor(&coefs.free).0.inverse();
     let size = Batch::effective_size(&influence, &draws.row_chances(model, theta));
     let memory = batch.steps() / size;
-    Round { theta: theta.clone(), draws: vec![batch.draws], moments, size, memory, escaped: false }
+    Round {
+        theta: theta.clone(),
+        draws: vec![batch.draws],
+        moments,
+        size,
+        worth: size,
+        memory,
+        escaped: false,
+    }
 }
 
 /// The maximum of the round's likelihood, or a point as far towards it as the draws reach; and

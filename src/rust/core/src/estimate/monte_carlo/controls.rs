@@ -1,0 +1,276 @@
+//! Control variates: the pulls (see [`Chain::pull`]) of the statistics, and of the fullest slots.
+//!
+//! Under the model a pull's mean is zero, and its covariance with a statistic is minus the
+//! pseudo-likelihood's information, which a few graphs give closely. So a regression on the pulls
+//! takes most of the noise out of both the mean and the covariance of a sample's statistics.
+
+use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
+
+use super::ensemble::CHAINS;
+use crate::error::Result;
+use crate::estimate::Problem;
+use crate::estimate::factor::Factor;
+use crate::estimate::maximise::Moments;
+use crate::runner::Runner;
+use crate::sampler::{Chain, Kernel};
+use crate::terms::{Entry, SparseRows};
+
+/// A regression needs about so many draws for each control.
+pub const DRAWS_PER_CONTROL: usize = 8;
+/// A slot with a lower count owes its pull's zero mean to events that a sample may miss.
+const LEAST_COUNT: f64 = 4.0;
+const MOST_SLOTS: usize = 12;
+/// A draw has costs of its own, of about so many steps.
+const LEAST_SPACING: f64 = 50.0;
+/// The information is measured at one draw in so many.
+const INFORMATION_EVERY: usize = 3;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Controls {
+    /// By slot: first some sums that the caller chose, and then single slots, the fullest first.
+    loadings: SparseRows,
+    chosen: usize,
+    pub count: usize,
+}
+
+impl Controls {
+    /// `sums` gives, by slot, its part in each of the `chosen` sums.
+    pub fn new(problem: &Problem, sums: &SparseRows, chosen: usize, most: usize) -> Self {
+        let (model, counts) = (&problem.model, &problem.counts);
+        let slots = model.counters().histograms(model.frame()).filter(|slots| slots.len() > 2);
+        let mut slots: Vec<usize> =
+            slots.flatten().filter(|&at| counts[at] >= LEAST_COUNT).collect();
+        slots.sort_by(|&a, &b| counts[b].total_cmp(&counts[a]));
+        slots.truncate(most.saturating_sub(chosen).min(MOST_SLOTS));
+        let mut loadings = SparseRows::default();
+        for (slot, row) in sums.iter().enumerate() {
+            let own = slots.iter().position(|&single| single == slot);
+            let own = own.map(|place| Entry { index: (chosen + place) as u32, value: 1.0 });
+            loadings.push(row.iter().copied().chain(own));
+        }
+        Self { loadings, chosen, count: chosen + slots.len() }
+    }
+
+    /// The steps between pulls at which their cost balances the noise that they leave, and the
+    /// cost of each in steps.
+    pub fn spacing(chain: &Chain, kernel: &Kernel, memory: f64) -> (f64, f64) {
+        let cost = 0.65 * chain.pull_cost(kernel);
+        ((0.45 * (cost * memory).sqrt()).max(0.4 * cost).max(LEAST_SPACING), cost)
+    }
+
+    pub fn pull(&self, chain: &mut Chain, kernel: &Kernel, runner: &Runner) -> Result<Vec<f64>> {
+        let mut pulls = vec![0.0; self.count];
+        for (slot, pull) in chain.pull(kernel, runner)?.into_iter().enumerate() {
+            if pull != 0.0 {
+                let row = self.loadings.row(slot).iter();
+                row.for_each(|entry| pulls[entry.index as usize] += pull * entry.value);
+            }
+        }
+        Ok(pulls)
+    }
+}
+
+/// What one chain measured.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Pulls {
+    draws: usize,
+    /// Draw after draw.
+    values: Vec<f64>,
+    /// Summed over the draws that measured it: for each control, a value for each statistic.
+    information: Vec<f64>,
+}
+
+impl Pulls {
+    /// The chosen sums must be the statistics.
+    pub fn measure(
+        &mut self,
+        controls: &Controls,
+        chain: &mut Chain,
+        kernel: &Kernel,
+        runner: &Runner,
+    ) -> Result<()> {
+        self.values.extend(controls.pull(chain, kernel, runner)?);
+        if self.draws.is_multiple_of(INFORMATION_EVERY) {
+            let width = controls.chosen;
+            self.information.resize(controls.count * width, 0.0);
+            chain.for_each_death(kernel, (&controls.loadings, controls.count), |chance, change| {
+                let statistics =
+                    &change[..change.partition_point(|at| (at.index as usize) < width)];
+                for control in change {
+                    let sums = &mut self.information[control.index as usize * width..][..width];
+                    let share = chance * control.value;
+                    statistics.iter().for_each(|at| sums[at.index as usize] += share * at.value);
+                }
+            });
+        }
+        self.draws += 1;
+        Ok(())
+    }
+}
+
+/// What the pulls say is wrong with a sample's moments.
+pub struct Correction {
+    /// The part of each draw's statistics that is noise: a row for each draw.
+    pub noise: DMatrix<f64>,
+    mean: DVector<f64>,
+    covariance: DMatrix<f64>,
+}
+
+impl Correction {
+    /// `statistics` has the draws of each chain in turn, and they forget in about `memory` draws.
+    /// None if the sample and its pulls disagree too much for either to be trusted.
+    pub fn new(
+        statistics: &DMatrix<f64>,
+        chains: &[Pulls],
+        free: &[bool],
+        memory: f64,
+    ) -> Option<Self> {
+        let (draws, width) = statistics.shape();
+        (chains.iter().map(|chain| chain.draws).sum::<usize>() == draws).then_some(())?;
+        let values: Vec<f64> = chains.iter().flat_map(|chain| &chain.values).copied().collect();
+        let pulls = DMatrix::from_row_slice(draws, values.len() / draws, &values);
+        let statistics = centred(statistics);
+        let (mut noise, slopes) = explain(&statistics, &pulls, CHAINS, memory / 2.0);
+
+        let measured = (CHAINS * chains[0].draws.div_ceil(INFORMATION_EVERY)) as f64;
+        let information = DMatrix::from_fn(pulls.ncols(), width, |control, k| {
+            chains.iter().map(|chain| chain.information[control * width + k]).sum::<f64>()
+                / measured
+        });
+        let sampled = statistics.tr_mul(&statistics) / draws as f64;
+        let excess = noise.tr_mul(&statistics) / draws as f64 + slopes.tr_mul(&information);
+        let mut covariance = (&excess + excess.transpose()) / -2.0;
+        for k in (0..width).filter(|&k| !free[k]) {
+            noise.column_mut(k).fill(0.0);
+            covariance.column_mut(k).fill(0.0);
+            covariance.row_mut(k).fill(0.0);
+        }
+        let is_definite = |matrix: DMatrix<f64>| Factor::new(&matrix, free).dropped.is_empty();
+        (is_definite(0.6 * &sampled + &covariance) && is_definite(3.0 * &sampled - &covariance))
+            .then(|| Self { mean: -noise.row_mean_tr(), noise, covariance })
+    }
+
+    /// Corrects a likelihood that was reweighted over this `step`.
+    pub fn apply(&self, moments: &mut Moments, step: &DVector<f64>) {
+        let bend = &self.covariance * step;
+        moments.value -= step.dot(&self.mean) + step.dot(&bend) / 2.0;
+        moments.gradient -= &self.mean + bend;
+        moments.information += &self.covariance;
+    }
+}
+
+pub fn centred(series: &DMatrix<f64>) -> DMatrix<f64> {
+    let means = series.row_mean();
+    DMatrix::from_fn(series.nrows(), series.ncols(), |draw, k| series[(draw, k)] - means[k])
+}
+
+/// The part of the `targets` that the pulls explain, and the slopes on them. Each of the `folds`
+/// is explained by slopes from the others, so what remains is an honest measure of the error.
+/// It is slow swings that make that error, so the regression is on averages over `window` draws.
+pub fn explain(
+    targets: &DMatrix<f64>,
+    pulls: &DMatrix<f64>,
+    folds: usize,
+    window: f64,
+) -> (DMatrix<f64>, DMatrix<f64>) {
+    let (draws, controls) = pulls.shape();
+    let window = window.min(draws as f64 / (4 * DRAWS_PER_CONTROL * controls) as f64).max(0.0);
+    let smoothed = |series: &DMatrix<f64>| {
+        let mut series = centred(series);
+        for column in series.as_mut_slice().chunks_mut(draws) {
+            (1..draws).for_each(|draw| column[draw] += window / (1.0 + window) * column[draw - 1]);
+        }
+        series
+    };
+    let (causes, effects) = (smoothed(pulls), smoothed(targets));
+    let rows = |fold: usize| fold * draws / folds..(fold + 1) * draws / folds;
+    let products: Vec<_> = (0..folds)
+        .map(|fold| {
+            let causes = causes.rows_range(rows(fold));
+            (causes.tr_mul(&causes), causes.tr_mul(&effects.rows_range(rows(fold))))
+        })
+        .collect();
+    // A pull that is plainly not centred, or moves only now and then, owes its zero mean to
+    // events too rare to be seen here.
+    let usable: Vec<bool> = (pulls.column_iter().enumerate())
+        .map(|(control, pull)| {
+            let squares = || products.iter().map(|(gram, _)| gram[(control, control)]);
+            let is_steady =
+                squares().fold(0.0, f64::max) < 30.0 * squares().fold(f64::MAX, f64::min);
+            is_steady && pull.mean().powi(2) < 0.5 * pull.variance()
+        })
+        .collect();
+    let mut explained = DMatrix::zeros(draws, targets.ncols());
+    let mut mean_slopes = DMatrix::zeros(controls, targets.ncols());
+    for fold in 0..folds {
+        let others =
+            || (0..folds).filter(move |&other| other != fold).map(|other| &products[other]);
+        let mut gram: DMatrix<f64> = others().map(|(gram, _)| gram).sum();
+        // So may a difference of pulls, whose slope this ridge keeps small.
+        gram.set_diagonal(&(gram.diagonal() * (1.0 + 0.2 / draws as f64)));
+        let cross: DMatrix<f64> = others().map(|(_, cross)| cross).sum();
+        let slopes = Factor::new(&gram, &usable).inverse() * cross;
+        explained.rows_range_mut(rows(fold)).copy_from(&(pulls.rows_range(rows(fold)) * &slopes));
+        mean_slopes += slopes / folds as f64;
+    }
+    (explained, mean_slopes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::estimate::monte_carlo::ensemble::Ensemble;
+    use crate::graph::Frame;
+    use crate::random::seeded;
+    use crate::sampler::{Proposal, Sampler};
+    use crate::space::Space;
+    use crate::terms::Model;
+    use crate::terms::examples::*;
+    use crate::testing::{all_graphs, random_graph};
+
+    #[test]
+    fn corrected_moments_are_closer_to_the_enumerated_ones() {
+        let (frame, theta) = (Frame::undirected(6), [-1.0, 0.7, 0.3]);
+        let model = Model::new(frame, &[edges(), nodematch(&[0, 0, 1, 1, 0, 1]), gwesp(Some(0.5))]);
+        let observed = random_graph(frame, 0.4, &mut seeded(1));
+        let problem = Problem::new(model, Space::unconstrained(frame), observed, vec![]).unwrap();
+        let (model, mut all) =
+            (&problem.model, crate::estimate::comparisons::Comparisons::default());
+        for graph in all_graphs(frame) {
+            let gaps = model.counts(&graph).into_iter().zip(&problem.counts).zip(0..);
+            all.push(
+                gaps.map(|((count, observed), index)| Entry { index, value: count - observed }),
+                0.0,
+            );
+        }
+        all.end_group(1.0);
+        let truth = all.moments(model, &theta);
+
+        let sampler = Sampler::new(model, &problem.space, Proposal::Mixed);
+        let mut ensemble = Ensemble::new(&problem, &sampler, &mut seeded(2));
+        let miss = |found: &Moments| {
+            DVector::from_vec(vec![
+                (&found.gradient - &truth.gradient).norm_squared(),
+                (&found.information - &truth.information).norm_squared(),
+            ])
+        };
+        let (mut plain, mut corrected) = (DVector::zeros(2), DVector::zeros(2));
+        for _ in 0..30 {
+            let mut draws = ensemble.draw(&problem, &theta, 400.0, 2.0, &Runner::serial()).unwrap();
+            let (mut moments, statistics) = (
+                draws.comparisons.moments(model, &theta),
+                draws.comparisons.statistics(model, &theta),
+            );
+            plain += miss(&moments);
+            Correction::new(&statistics, &draws.pulls, &[true; 3], 1.0)
+                .unwrap()
+                .apply(&mut moments, &DVector::zeros(3));
+            corrected += miss(&moments);
+        }
+        assert!(
+            corrected[0] < plain[0] / 5.0 && corrected[1] < plain[1] / 4.0,
+            "{corrected} {plain}"
+        );
+    }
+}

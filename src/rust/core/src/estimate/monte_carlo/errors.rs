@@ -1,0 +1,102 @@
+//! The Monte Carlo error of an estimate from pooled rounds.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::controls::centred;
+use super::ensemble::{CHAINS, Draws};
+use super::round::{Round, times};
+use crate::estimate::maximise::between;
+use crate::sampler::mixing::Mixing;
+use crate::terms::Model;
+
+/// The share of the precision within which a standard error's relative error must lie.
+const SPREAD_SHARE: f64 = 0.7;
+
+pub struct Estimate {
+    pub covariance: DMatrix<f64>,
+    pub monte_carlo_covariance: DMatrix<f64>,
+    /// The largest Monte Carlo error, in standard errors.
+    pub error: f64,
+}
+
+impl Estimate {
+    /// Each round comes with its share of the pool, the longest first.
+    pub fn new(
+        model: &Model,
+        rounds: &mut [(Round, f64)],
+        theta: &[f64],
+        covariance: DMatrix<f64>,
+    ) -> Self {
+        let mut monte_carlo_covariance = 0.0 * &covariance;
+        let mut errors_of_variances = DVector::zeros(theta.len());
+        for part in 0..rounds[0].0.draws.len() {
+            // Short runs understate a chain's memory, so the longest round sets a floor for the rest.
+            let mut memories = None;
+            for (round, share) in rounds.iter_mut() {
+                let draws = &mut round.draws[part];
+                let statistics = centred(&draws.comparisons.statistics(model, theta));
+                errors_of_variances +=
+                    share.powi(2) * variance_errors(draws, &statistics, &covariance);
+                let chances = DVector::from_vec(draws.comparisons.row_chances(model, theta));
+                let step = between(&round.theta, theta);
+                let mut influence = influence(draws, statistics, &chances, &step) * &covariance;
+                let (times, interval) = (times(&influence), draws.interval as f64);
+                let floor = memories.get_or_insert_with(|| {
+                    times.iter().map(|time| time * interval).collect::<Vec<_>>()
+                });
+                for (k, mut column) in influence.column_iter_mut().enumerate() {
+                    column *= *share * times[k].max(floor[k] / interval).sqrt();
+                }
+                monte_carlo_covariance += influence.tr_mul(&influence);
+            }
+        }
+        let variances = covariance.diagonal();
+        let of_coefs = monte_carlo_covariance.diagonal().component_div(&variances);
+        // A standard error's relative error is half its variance's.
+        let of_spreads =
+            errors_of_variances.component_div(&variances.map(|v| (2.0 * SPREAD_SHARE * v).powi(2)));
+        // Reweighting leans on the sample's tails, of which control variates say nothing.
+        let controlled = rounds.iter().filter(|(round, _)| round.worth > round.size);
+        let of_tails: f64 = controlled
+            .map(|(round, share)| {
+                share * share * rounds[0].0.distance(&round.theta, theta) / round.size
+            })
+            .sum();
+        let worst = of_coefs.iter().chain(&of_spreads).copied().fold(of_tails.max(1e-12), f64::max);
+        Self { covariance, monte_carlo_covariance, error: worst.sqrt() }
+    }
+}
+
+/// What each draw adds to the mean statistics, once reweighted over `step` to these `chances`.
+fn influence(
+    draws: &Draws,
+    mut statistics: DMatrix<f64>,
+    chances: &DVector<f64>,
+    step: &DVector<f64>,
+) -> DMatrix<f64> {
+    // The correction follows the reweighting only to first order.
+    let tilts = (&statistics * step).add_scalar(1.0) / chances.len() as f64;
+    for (k, mut column) in statistics.column_iter_mut().enumerate() {
+        let mean = column.dot(chances);
+        column.zip_apply(chances, |value, chance| *value = (*value - mean) * chance);
+        if let Some(correction) = &draws.correction {
+            column -= correction.noise.column(k).component_mul(&tilts);
+        }
+    }
+    centred(&statistics)
+}
+
+/// For each coefficient, the Monte Carlo variance of the variance that the draws give it.
+fn variance_errors(
+    draws: &Draws,
+    statistics: &DMatrix<f64>,
+    covariance: &DMatrix<f64>,
+) -> DVector<f64> {
+    let (whole, noise) =
+        (statistics * covariance, draws.correction.as_ref().map(|found| &found.noise));
+    let products =
+        whole.component_mul(&noise.map_or(whole.clone(), |noise| &whole - noise * covariance));
+    let columns = products.as_slice().chunks(products.nrows());
+    let errors = columns.map(|column| Mixing::of(column, CHAINS).error_variance(column.len()));
+    DVector::from_iterator(products.ncols(), errors)
+}
