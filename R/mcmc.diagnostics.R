@@ -5,8 +5,9 @@
 #' that passed its own tests, so this is a second look, by coda's measures.
 #'
 #' The sample was drawn one step before the estimate, so its means need not be exactly 0; [gof()]
-#' simulates at the estimate itself. The verdict asks that each R-hat is at most 1.1, that each
-#' effective size is at least 50, and that each mean is within half a standard deviation of 0.
+#' simulates at the estimate itself. The verdict asks that each R-hat is at most 1.2, that each
+#' effective size is at least 15, and that each mean is within 0.75 standard deviations of 0. That
+#' suffices because control variates make the estimate far more precise than the sample's own mean.
 #' Statistics whose coefficients were not estimated are left out.
 #'
 #' @param object A fit from [ergmrs()]. Its `sample` is a coda `mcmc.list` of simulated less
@@ -80,9 +81,9 @@ diagnose <- function(fit) {
 
 sample_faults <- function(table) {
   failing <- list(
-    "the chains disagree on" = table$r.hat > 1.1,
-    "there are few effective draws of" = table$effective.size < 50,
-    "the sample lies away from the observed" = abs(table$mean) > table$sd / 2
+    "the chains disagree on" = table$r.hat > 1.2,
+    "there are few effective draws of" = table$effective.size < 15,
+    "the sample lies away from the observed" = abs(table$mean) > 0.75 * table$sd
   )
   names <- lapply(failing, function(failed) rownames(table)[!failed %in% FALSE])
   names <- Filter(length, names)

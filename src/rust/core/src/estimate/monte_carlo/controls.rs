@@ -234,7 +234,9 @@ mod tests {
         let (frame, theta) = (Frame::undirected(6), [-1.0, 0.7, 0.3]);
         let model = Model::new(frame, &[edges(), nodematch(&[0, 0, 1, 1, 0, 1]), gwesp(Some(0.5))]);
         let observed = random_graph(frame, 0.4, &mut seeded(1));
-        let problem = Problem::new(model, Space::unconstrained(frame), observed, vec![]).unwrap();
+        let problem =
+            Problem::new(model, Space::unconstrained(frame), observed, vec![], &Runner::serial())
+                .unwrap();
         let (model, mut all) =
             (&problem.model, crate::estimate::comparisons::Comparisons::default());
         for graph in all_graphs(frame) {

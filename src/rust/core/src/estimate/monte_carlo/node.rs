@@ -100,7 +100,10 @@ impl<'a> Node<'a> {
 
     /// Samples until there are so many draws.
     pub fn extend(&mut self, line: &Line, draws: usize, runner: &Runner) -> Result<()> {
-        let (ensemble, draws) = (self.ensemble, draws.max(LEAST_DRAWS));
+        let ensemble = self.ensemble;
+        // Near a bound the slope comes from rare graphs, which a few draws would miss.
+        let for_rare = if line.reaches_bound { 1e5 / ensemble.sweep() } else { 0.0 };
+        let draws = draws.max((for_rare as usize).clamp(LEAST_DRAWS, 12 * LEAST_DRAWS));
         if draws <= self.draws() {
             return Ok(());
         }
@@ -114,15 +117,15 @@ impl<'a> Node<'a> {
         let least = (1.5 * ensemble.sweep()).min(ensemble.memory);
         let memory = least * (ensemble.memory / least).powf(self.place * self.place);
         // Chains held at a bound may not move at all, and so say nothing of the way there.
-        let memory = if line.reaches_bound {
-            memory.max((60.0 * ensemble.sweep()).min(3000.0))
+        let (memory, settling) = if line.reaches_bound {
+            (memory.max(6.0 * ensemble.sweep()), memory.max((60.0 * ensemble.sweep()).min(3000.0)))
         } else {
-            memory
+            (memory, memory)
         };
         if self.slopes.is_empty() {
             self.chain.run(
                 &ensemble.sampler.kernel(weights.clone(), &self.chain),
-                (5.0 * memory) as u64,
+                (5.0 * settling) as u64,
                 runner,
             )?;
         }

@@ -140,13 +140,10 @@ impl Pool {
         let (longest, _) = &self.rounds[0];
         let memory = self.rounds.iter().map(|(round, _)| round.memory * round.steps()).sum::<f64>()
             / self.steps();
-        let needed = (100.0 * share).clamp(35.0, 70.0).max(LEAST_STEPS / memory);
+        let needed = (100.0 * share).clamp(40.0, 70.0).max(LEAST_STEPS / memory);
         let lacking = (needed - self.steps() / memory).max(0.0);
-        if longest.steps() < 0.35 * needed * longest.memory {
-            lacking.max(needed / 2.0)
-        } else {
-            lacking
-        }
+        // The longest round is the sample that users see.
+        if longest.steps() < 28.0 * longest.memory { lacking.max(36.0) } else { lacking }
     }
 
     /// False if a chain has passed what was taken for a bound on the statistics.
