@@ -31,16 +31,16 @@ village <- local({
 
 further_models <- list(
   business = list(
-    formula = flobusiness ~ edges + edgecov(flomarriage) + nodecov("wealth") + gwdegree(0.5, TRUE)
+    formula = flobusiness ~ edges + edgecov(flomarriage) + nodecov("wealth") + gwesp(0.25, TRUE)
   ),
   tailors = list(
-    formula = kapferer2 ~ edges + gwesp(0.25, fixed = TRUE) + altkstar(2, TRUE)
+    formula = kapferer2 ~ edges + gwesp(0.25, fixed = TRUE) + gwnsp(0.25, fixed = TRUE)
   ),
   monks_bounded = list(
     formula = samplk2 ~ edges + mutual + edgecov(samplk1) + ttriple + ctriple,
     constraints = ~ bd(maxout = 4)
   ),
-  molecule = list(formula = molecule ~ edges + kstar(2:3) + cycle(6)),
+  molecule = list(formula = molecule ~ edges + kstar(2) + cycle(5)),
   regulation = list(
     formula = ecoli1 ~ edges + nodeofactor("self") + gwidegree(0.5, TRUE) + odegree(0:1)
   ),

@@ -103,7 +103,7 @@ impl Graph {
         if self.bits.words > 0 {
             self.bits.has(row, other)
         } else if self.lists.len(row) <= SHORT {
-            self.lists.head(row).places_of(&[other]) != 0
+            self.lists.places_of(row, &[other]) != 0
         } else {
             self.links_from_hub(node, side, other)
         }
@@ -213,16 +213,15 @@ impl Graph {
 
     /// If both lists are short, the places in the second of the nodes in the first.
     #[inline(always)]
-    fn common_places(&self, first: usize, second: usize) -> Option<u32> {
-        let sought = self.lists.get(first);
-        (sought.len().max(self.lists.len(second)) <= SHORT)
-            .then(|| self.lists.head(second).places_of(sought))
+    fn common_places(&self, first: usize, second: usize) -> Option<u64> {
+        let (sought, len) = (self.lists.get(first), self.lists.len(second));
+        (sought.len().max(len) <= SHORT).then(|| self.lists.places_of(second, sought))
     }
 
     /// Only at a hub is a visit to the other end's list worth its cache miss.
     fn links_from_hub(&self, hub: Node, side: Side, other: Node) -> bool {
         let near = self.neighbours(hub, side);
-        if near.len() > 3 * SHORT && self.degree(other, side.opposite()) < near.len() {
+        if self.degree(other, side.opposite()) < near.len() {
             self.neighbours(other, side.opposite()).contains(&hub)
         } else {
             near.contains(&other)
@@ -275,12 +274,14 @@ mod tests {
         let mut random = seeded(1);
         for nodes in [50, 200, 400, 700, 5000] {
             for frame in [Frame::undirected(nodes), Frame::directed(nodes)] {
-                let busy: Vec<Node> = (0..50).map(|i| i * (nodes / 50)).collect();
+                let count = nodes.min(100) as usize;
+                let busy: Vec<Node> =
+                    (0..count).map(|i| i as Node * (nodes / count as Node)).collect();
                 let (mut graph, mut ties) = (Graph::empty(frame), HashSet::new());
-                for _ in 0..3000 {
+                for _ in 0..6000 {
                     // Squaring makes hubs of the first nodes.
-                    let a = busy[below(&mut random, 50).pow(2) / 50];
-                    let b = busy[below(&mut random, 50)];
+                    let a = busy[below(&mut random, count).pow(2) / count];
+                    let b = busy[below(&mut random, count)];
                     let dyad = frame.dyad(a, b);
                     if a != b
                         && (ties.insert(dyad) || below(&mut random, 4) == 0 && ties.remove(&dyad))

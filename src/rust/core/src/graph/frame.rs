@@ -64,6 +64,11 @@ impl Frame {
         }
     }
 
+    /// Whether the two nodes, in that order, are one of the dyads.
+    pub fn has(&self, Dyad { tail, head }: Dyad) -> bool {
+        self.can_join(tail, head) && (self.directed || tail < head)
+    }
+
     pub fn dyad_count(&self) -> u64 {
         let n = u64::from(self.nodes);
         match self.first_mode.map(u64::from) {

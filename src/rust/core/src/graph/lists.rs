@@ -5,24 +5,19 @@ use wide::u32x4;
 
 use super::Node;
 
-/// A list this long or shorter is searched all at once.
-pub const SHORT: usize = 12;
+/// So many places are searched at once.
+const CHUNK: usize = 12;
+/// The longest list whose places fit in a word.
+pub const SHORT: usize = 5 * CHUNK;
 /// Each list has a line of cells: its length, how far its nodes have moved from their first
 /// place, their room there, a spare cell, and that first place. So zeros are an empty list.
 const LINE: usize = 16;
-const FIRST_PLACE: usize = LINE - SHORT;
+const FIRST_PLACE: usize = LINE - CHUNK;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Lists {
     /// The lines, and then the nodes of lists that outgrew theirs.
     cells: Vec<u32>,
-}
-
-/// The first [`SHORT`] places of a list, of which `used` has a bit for those that hold a node.
-#[derive(Clone, Copy)]
-pub struct Head<'a> {
-    pub nodes: &'a [Node; SHORT],
-    used: u32,
 }
 
 impl Lists {
@@ -41,18 +36,22 @@ impl Lists {
         &self.cells[start..start + len]
     }
 
-    /// The list must be short.
+    /// A bit for each place that holds one of the `sought`. The list must be [`SHORT`].
     #[inline(always)]
-    pub fn head(&self, list: usize) -> Head<'_> {
+    pub fn places_of(&self, list: usize, sought: &[Node]) -> u64 {
         let (start, len) = self.span(list);
-        let nodes = self.cells[start..].first_chunk().expect("every list has room for its head");
-        Head { nodes, used: (1 << len) - 1 }
+        let (mut places, mut done) = (self.search_chunk(start, sought), CHUNK);
+        while done < len {
+            places |= self.search_chunk(start + done, sought) << done;
+            done += CHUNK;
+        }
+        places & ((1 << len) - 1)
     }
 
     #[inline(always)]
     pub fn push(&mut self, list: usize, node: Node) {
         let (mut start, len) = self.span(list);
-        if len >= SHORT.max(self.cells[list * LINE + 2] as usize) {
+        if len >= CHUNK.max(self.cells[list * LINE + 2] as usize) {
             start = self.grow(list);
         }
         self.cells[start + len] = node;
@@ -66,9 +65,8 @@ impl Lists {
         // Places past the end hold old nodes, but those come after the one that is sought.
         let mut first = start;
         let place = loop {
-            let nodes = self.cells[first..].first_chunk().expect("the node is listed");
-            match (Head { nodes, used: u32::MAX }).places_of(&[node]) {
-                0 => first += SHORT,
+            match self.search_chunk(first, &[node]) {
+                0 => first += CHUNK,
                 places => break first + places.trailing_zeros() as usize,
             }
         };
@@ -93,19 +91,17 @@ impl Lists {
         self.cells[list * LINE + 1..][..2].copy_from_slice(&[moved, 2 * len as u32]);
         start
     }
-}
 
-impl Head<'_> {
-    /// A bit for each place that holds one of the `sought`.
     #[inline(always)]
-    pub fn places_of(self, sought: &[Node]) -> u32 {
-        let mut hits = [u32x4::ZERO; SHORT / 4];
+    fn search_chunk(&self, start: usize, sought: &[Node]) -> u64 {
+        let nodes: &[Node; CHUNK] = self.cells[start..].first_chunk().expect("room is in chunks");
+        let mut hits = [u32x4::ZERO; CHUNK / 4];
         for &node in sought {
-            for (hits, &lane) in hits.iter_mut().zip(self.nodes.as_chunks().0) {
+            for (hits, &lane) in hits.iter_mut().zip(nodes.as_chunks().0) {
                 *hits |= u32x4::new(lane).simd_eq(u32x4::splat(node));
             }
         }
         let [low, middle, high] = hits;
-        (low.to_bitmask() | middle.to_bitmask() << 4 | high.to_bitmask() << 8) & self.used
+        u64::from(low.to_bitmask() | middle.to_bitmask() << 4 | high.to_bitmask() << 8)
     }
 }

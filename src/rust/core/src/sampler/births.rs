@@ -4,6 +4,7 @@ use rand::Rng;
 
 use super::alias::Alias;
 use super::cells::Cells;
+use super::shortlist::Shortlist;
 use crate::graph::Side::Out;
 use crate::graph::{Dyad, Graph, Node};
 use crate::random::{Random, below, coin, two_below};
@@ -25,7 +26,9 @@ pub struct Births {
     pub mix: Mix,
     /// By row, the chance that a plain birth picks one given dyad.
     plain: Vec<f64>,
-    /// None if no dyad is free.
+    /// By group of the shortlist, what it adds to that chance.
+    listed: Vec<f64>,
+    /// Among the cells and then the groups. None if no dyad is free.
     cell_choice: Option<Alias>,
 }
 
@@ -37,13 +40,22 @@ impl Births {
         Self::weighted(cells, chances.unwrap_or_else(|| vec![1.0; cells.rows.len()]))
     }
 
-    /// Plain births pick a dyad in proportion to its row's value in `plain`.
+    /// Plain births pick a dyad in proportion to its row's value in `plain`, or to its group's if
+    /// those of the shortlist follow, and that is more.
     pub fn weighted(cells: &Cells, mut plain: Vec<f64>) -> Self {
-        let masses: Vec<f64> =
+        let mut listed = plain.split_off(cells.rows.len());
+        if !listed.is_empty() && cells.shortlist.rest.is_none() {
+            plain.fill(0.0);
+        }
+        let mut masses: Vec<f64> =
             cells.cells.iter().map(|cell| cell.size * plain[cell.row as usize]).collect();
+        for (group, listed) in cells.shortlist.groups.iter().zip(&mut listed) {
+            *listed = (*listed - plain[group.row]).max(0.0);
+            masses.push(*listed * group.dyads.len() as f64);
+        }
         let total: f64 = masses.iter().sum();
-        plain.iter_mut().for_each(|chance| *chance /= total);
-        Self { mix: Mix::PLAIN, plain, cell_choice: Alias::new(masses) }
+        plain.iter_mut().chain(&mut listed).for_each(|chance| *chance /= total);
+        Self { mix: Mix::PLAIN, plain, listed, cell_choice: Alias::new(masses) }
     }
 
     /// A dyad that may be tied already, or not be free. `choice` is uniform on [0, 1).
@@ -57,7 +69,7 @@ impl Births {
         random: &mut Random,
     ) -> Option<Dyad> {
         if choice < self.mix.plain {
-            Some(self.draw_plain(cells, random.next_u64(), random)?.0)
+            self.draw_plain(cells, random.next_u64(), random)
         } else if ties.is_empty() {
             None
         } else if choice < self.mix.plain + self.mix.closing {
@@ -68,14 +80,31 @@ impl Births {
     }
 
     #[inline(always)]
-    pub fn draw_plain(&self, cells: &Cells, word: u64, random: &mut Random) -> Option<(Dyad, f64)> {
+    pub fn draw_plain(&self, cells: &Cells, word: u64, random: &mut Random) -> Option<Dyad> {
         let cell = self.cell_choice.as_ref()?.draw(word);
-        Some((cells.draw(cell, random), self.plain[cells.cells[cell].row as usize]))
+        let Some(group) = cell.checked_sub(cells.cells.len()) else {
+            return Some(cells.draw(cell, random));
+        };
+        let dyads = &cells.shortlist.groups[group].dyads;
+        Some(dyads[below(random, dyads.len())])
+    }
+
+    #[inline(always)]
+    pub fn plain_chance(&self, cells: &Cells, dyad: Dyad, row: usize) -> f64 {
+        let listed = cells.shortlist.group_of(dyad).and_then(|group| self.listed.get(group));
+        self.plain[row] + listed.unwrap_or(&0.0)
     }
 
     /// The chance of drawing the dyad from the graph without it, which has `others` ties.
     #[inline(always)]
-    pub fn chance(&self, graph: &Graph, dyad: Dyad, row: usize, others: usize) -> f64 {
+    pub fn chance(
+        &self,
+        cells: &Cells,
+        graph: &Graph,
+        dyad: Dyad,
+        row: usize,
+        others: usize,
+    ) -> f64 {
         let mut per_tie = 0.0;
         if self.mix.closing > 0.0 {
             per_tie += self.mix.closing * closing_paths(graph, dyad);
@@ -83,7 +112,7 @@ impl Births {
         if self.mix.returning > 0.0 {
             per_tie += self.mix.returning * f64::from(graph.has(dyad.head, dyad.tail));
         }
-        self.mix.plain * self.plain[row] + per_tie / others.max(1) as i64 as f64
+        self.mix.plain * self.plain_chance(cells, dyad, row) + per_tie / others.max(1) as i64 as f64
     }
 
     /// Fits the mix to a typical graph's free ties. With uniform deaths the ideal birth is
@@ -93,7 +122,7 @@ impl Births {
         let chances: Vec<[f64; 3]> = (free_ties.iter().step_by(1 + free_ties.len() / 1000))
             .map(|&tie| {
                 let returned = graph.frame().directed && graph.has(tie.head, tie.tail);
-                let plain = self.plain[cells.row_of(tie)].max(f64::MIN_POSITIVE);
+                let plain = self.plain_chance(cells, tie, cells.row_of(tie)).max(f64::MIN_POSITIVE);
                 [plain, closing_paths(graph, tie) / others, f64::from(returned) / others]
             })
             .collect();
@@ -123,12 +152,22 @@ impl Mix {
     }
 }
 
-/// By row, what the dyad-independent terms add to a tie's log-odds.
+/// By row and then by group of the shortlist, what the dyad-independent terms add to a tie's
+/// log-odds.
 pub fn log_odds(cells: &Cells, weights: &[f64]) -> impl Iterator<Item = f64> {
-    let guides: Vec<f64> = cells.guides.iter().map(|guide| dot(guide, weights)).collect();
     // A guide is right only for a typical dyad, so it may not rule a whole cell out.
-    let lowest = guides.iter().copied().fold(f64::NEG_INFINITY, f64::max) - 12.0;
-    cells.rows.iter().zip(guides).map(move |(row, guide)| dot(row, weights) + guide.max(lowest))
+    let floored = |mut guides: Vec<f64>| {
+        let lowest = guides.iter().copied().fold(f64::NEG_INFINITY, f64::max) - 12.0;
+        guides.iter_mut().for_each(|guide| *guide = guide.max(lowest));
+        guides
+    };
+    let Shortlist { groups, rest, .. } = &cells.shortlist;
+    let mut by_row = floored(cells.guides.iter().map(|guide| dot(guide, weights)).collect());
+    by_row.iter_mut().zip(cells.rows.iter()).for_each(|(sum, row)| *sum += dot(row, weights));
+    let mut by_group = floored(groups.iter().map(|group| dot(&group.guide, weights)).collect());
+    by_group.iter_mut().zip(groups).for_each(|(sum, group)| *sum += by_row[group.row]);
+    let rest = rest.as_ref().map_or(0.0, |rest| dot(rest, weights));
+    by_row.into_iter().map(move |sum| sum + rest).chain(by_group)
 }
 
 /// Walks along a random tie and on along another, whatever their directions.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::shortlist::Shortlist;
 use crate::graph::{Dyad, Frame, Graph, Node};
 use crate::random::{Random, below, two_below};
 use crate::space::FreeDyads;
@@ -30,6 +31,7 @@ pub struct Cells {
     pub guides: SparseRows,
     /// The counters that each step must evaluate.
     pub live: Counters,
+    pub shortlist: Shortlist,
 }
 
 impl Cells {
@@ -75,7 +77,17 @@ impl Cells {
                 row_at[b * classes.classes() + a] = cell.row;
             }
         }
-        Self { frame, classes, cells, row_at, rows, guides, live }
+        let cells = Self {
+            frame,
+            classes,
+            cells,
+            row_at,
+            rows,
+            guides,
+            live,
+            shortlist: Shortlist::default(),
+        };
+        Self { shortlist: Shortlist::new(&cells, free), ..cells }
     }
 
     /// The row of a free dyad.

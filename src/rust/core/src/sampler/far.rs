@@ -18,7 +18,10 @@ impl FarDyads {
     /// more than `most_kinds` kinds.
     pub fn new(sampler: &Sampler, live: &Counters, graph: &Graph, most_kinds: u64) -> Option<Self> {
         let (cells, free, frame) = (&sampler.cells, &sampler.space.free, graph.frame());
-        if live.reach() == Reach::Anywhere || free.only_listed().is_some() {
+        if live.reach() == Reach::Anywhere
+            || sampler.space.conserved.bounded
+            || free.only_listed().is_some()
+        {
             return None;
         }
         let profiles = live.iter().fold(Partition::by_mode(frame), |profiles, counter| {

@@ -102,7 +102,7 @@ impl Kernel<'_> {
         self.row_scores.extend(self.sampler.cells.rows.iter().map(|row| dot(row, &self.weights)));
     }
 
-    /// So many dyads, perhaps not free, drawn as the dyad-independent terms favour, each with
+    /// The free ones of so many dyads, drawn as the dyad-independent terms favour, each with
     /// the number of dyads that it stands for. They are spread evenly over the cells.
     pub fn sample_dyads<'a>(
         &'a self,
@@ -112,8 +112,11 @@ impl Kernel<'_> {
         let (first, stride) = (random.next_u64(), u64::MAX / draws);
         let words = (0..draws).map(move |draw| first.wrapping_add(draw * stride));
         words.filter_map(move |word| {
-            let (dyad, chance) = self.births.draw_plain(&self.sampler.cells, word, random)?;
-            Some((dyad, 1.0 / (chance * draws as f64)))
+            let Sampler { cells, all_free, space, .. } = self.sampler;
+            let dyad = self.births.draw_plain(cells, word, random)?;
+            let chance = || self.births.plain_chance(cells, dyad, cells.row_of(dyad));
+            (*all_free || space.free.contains(dyad))
+                .then(|| (dyad, 1.0 / (chance() * draws as f64)))
         })
     }
 }

@@ -17,6 +17,7 @@ mod leap;
 pub mod mixing;
 pub mod near;
 mod pull;
+mod shortlist;
 mod stored;
 mod toggle;
 

@@ -1,7 +1,8 @@
 //! The pseudo-likelihood's score: where resampling every dyad would take the counts, on average.
 //!
 //! Its mean under the model is zero, and it follows the counts closely, so it makes a good
-//! control variate. That holds only where nothing is conserved.
+//! control variate. Toggles that would break a bound on degrees are left out. Where the number of
+//! ties is kept, no toggle is allowed, and there is no pull.
 
 use super::chain::expand;
 use super::far::FarDyads;
@@ -9,7 +10,8 @@ use super::near::{for_each_near, is_near};
 use super::{Chain, Kernel};
 use crate::error::Result;
 
-use crate::graph::{Dyad, Graph};
+use crate::graph::{Dyad, Graph, Side};
+use crate::random::below;
 use crate::runner::Runner;
 use crate::terms::{Accumulator, Change, Counters, Entry, Reach, SparseRows, Toggle, dot};
 
@@ -70,7 +72,7 @@ impl Chain {
                     }
                 })?;
                 for (dyad, weight) in kernel.sample_dyads(far_draws, random) {
-                    if is_free(dyad) && !is_near(graph, reach, dyad) {
+                    if !is_near(graph, reach, dyad) {
                         sum.add(dyad, cells.row_of(dyad), weight);
                     }
                 }
@@ -83,23 +85,29 @@ impl Chain {
         Ok(pull)
     }
 
-    /// Visits each free tie's chance to go if it were resampled, and what that would change in
-    /// the sums of slots that `loadings` define. Deaths balance births, so the products of those
-    /// changes give the pseudo-likelihood's information, on average.
-    pub fn for_each_death(
+    /// Visits a sample of the free ties: how many like it would go if all were resampled, and what
+    /// its going changes in the sums of slots that `loadings` define. Deaths balance births, so on
+    /// average the products of those changes give the pseudo-likelihood's information.
+    pub fn sample_deaths(
         &mut self,
         kernel: &Kernel,
         (loadings, sums): (&SparseRows, usize),
         mut visit: impl FnMut(f64, &[Entry]),
     ) {
         let mut sum = Accumulator::new(sums);
-        for place in self.fixed_ties..self.ties.len() {
-            let dyad = self.ties[place];
+        let stride = (self.free_ties().len() / 64).clamp(1, 3);
+        for place in
+            (self.fixed_ties + below(&mut self.random, stride)..self.ties.len()).step_by(stride)
+        {
+            let toggle = Toggle { dyad: self.ties[place], tied: true };
+            if !keeps_bounds(kernel, &self.graph, toggle) {
+                continue;
+            }
             self.change.clear();
-            self.counters.change(&self.graph, Toggle { dyad, tied: true }, &mut self.change);
-            self.add_row(kernel, kernel.sampler.cells.row_of(dyad));
+            self.counters.change(&self.graph, toggle, &mut self.change);
+            self.add_row(kernel, kernel.sampler.cells.row_of(toggle.dyad));
             loadings.project(self.change.entries(), &mut sum);
-            visit(chance(dot(self.change.entries(), &kernel.weights)), sum.take());
+            visit(stride as f64 * chance(dot(self.change.entries(), &kernel.weights)), sum.take());
         }
     }
 
@@ -134,6 +142,9 @@ impl Sum<'_> {
     #[inline(always)]
     fn add(&mut self, dyad: Dyad, row: usize, weight: f64) {
         let toggle = Toggle::of(self.graph, dyad);
+        if !keeps_bounds(self.kernel, self.graph, toggle) {
+            return;
+        }
         let sign = if toggle.tied { -1.0 } else { 1.0 };
         let share = weight * chance(self.score(toggle) + sign * self.kernel.row_scores[row]);
         self.by_row[row] += sign * share;
@@ -163,6 +174,14 @@ impl Sum<'_> {
         let entries = self.change.entries().iter();
         entries.for_each(|entry| self.by_slot[entry.index as usize] += share * entry.value);
     }
+}
+
+#[inline(always)]
+fn keeps_bounds(kernel: &Kernel, graph: &Graph, toggle: Toggle) -> bool {
+    let space = kernel.sampler.space;
+    let fits = |node, side| space.bounds.excess_at(graph, node, side, Some(toggle)) == 0;
+    !space.conserved.bounded
+        || fits(toggle.dyad.tail, Side::Out) && fits(toggle.dyad.head, Side::In)
 }
 
 #[inline(always)]

@@ -212,3 +212,26 @@ fn a_pull_equals_a_sum_over_every_dyad() {
         }
     }
 }
+
+#[test]
+fn listed_births_are_exact() {
+    // So many nodes make the matches too fine to table, but only five of them may be tied.
+    let (frame, few) = (Frame::undirected(400), Frame::undirected(5));
+    let classes: Vec<u32> = (0..400).map(|node| node / 2).collect();
+    let model = Model::new(frame, &[edges(), nodematch(&classes), triangles()]);
+    let small = Model::new(few, &[edges(), nodematch(&classes[..5]), triangles()]);
+    let mut space = Space::unconstrained(frame);
+    space.free = space.free.only(few.dyads());
+    let sampler = Sampler::new(&model, &space, Proposal::Mixed);
+    assert_eq!(sampler.cells.shortlist.groups[0].dyads.len(), 2);
+    for theta in [[-1.5, 2.5, 0.5], [-0.5, -1.0, 0.2]] {
+        let mut chain = Chain::new(&sampler, Graph::empty(frame), seeded(9));
+        let (kernel, mut visits) = (sampler.kernel(model.weights(&theta), &chain), vec![0; 1024]);
+        for _ in 0..15_000 {
+            chain.run(&kernel, 200, &Runner::serial()).unwrap();
+            visits[graph_number(&Graph::new(few, chain.free_ties().iter().copied()))] += 1;
+        }
+        let weight = |graph: Graph| mixing::dense_dot(&small.statistics(&graph), &theta).exp();
+        assert_frequencies(&visits, &all_graphs(few).map(weight).collect::<Vec<_>>());
+    }
+}

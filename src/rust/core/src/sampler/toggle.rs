@@ -48,7 +48,13 @@ impl Chain {
         self.change.clear();
         self.counters.change(&self.graph, toggle, &mut self.change);
         let live = dot(self.change.entries(), &kernel.scores);
-        let birth = kernel.births.chance(&self.graph, dyad, row, self.ties.len() - toggle.own());
+        let birth = kernel.births.chance(
+            &sampler.cells,
+            &self.graph,
+            dyad,
+            row,
+            self.ties.len() - toggle.own(),
+        );
         // Both chances are multiplied by the number of free ties with this one.
         let birth = birth * with_this as i64 as f64;
         let (score, forward, backward) = if dying {

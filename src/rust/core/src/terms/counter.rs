@@ -72,6 +72,12 @@ pub trait Counter: DynClone + Send + Sync {
         None
     }
 
+    /// For a dyad-independent counter, dyads outside which its change is the same, if they are at
+    /// `most` so many. They guide proposals.
+    fn singled_out(&self, _frame: Frame, _most: usize) -> Option<Vec<Dyad>> {
+        None
+    }
+
     /// Rebuilds any state that the counter keeps about the graph.
     fn attach(&mut self, _graph: &Graph) {}
 

@@ -163,4 +163,14 @@ impl Counter for Covariate {
             DyadValues::Listed { .. } => u64::from(node),
         }
     }
+
+    fn singled_out(&self, frame: Frame, most: usize) -> Option<Vec<Dyad>> {
+        let DyadValues::Listed { starts, heads, .. } = &self.values else {
+            return (frame.dyad_count() <= most as u64).then(|| frame.dyads().collect());
+        };
+        let listed = starts.windows(2).zip(0..).flat_map(|(ends, tail)| {
+            heads[ends[0] as usize..ends[1] as usize].iter().map(move |&head| Dyad { tail, head })
+        });
+        (heads.len() <= most).then(|| listed.filter(|&dyad| frame.has(dyad)).collect())
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::nodes::{Cells, Ends, Shared};
 use super::{Change, Counter, Reach, Toggle};
-use crate::graph::{Frame, Graph, Node};
+use crate::graph::{Dyad, Frame, Graph, Node};
 
 #[derive(Clone)]
 pub struct Edges;
@@ -53,6 +53,22 @@ impl Counter for Matches {
 
     fn profile(&self, _: &Graph, node: Node) -> u64 {
         if self.level[node as usize] < 0 { u64::MAX } else { u64::from(self.class[node as usize]) }
+    }
+
+    fn singled_out(&self, frame: Frame, most: usize) -> Option<Vec<Dyad>> {
+        let mut nodes: Vec<Node> =
+            (0..frame.nodes).filter(|&node| self.level[node as usize] >= 0).collect();
+        nodes.sort_by_key(|&node| self.class[node as usize]);
+        let classes = || nodes.chunk_by(|&a, &b| self.class[a as usize] == self.class[b as usize]);
+        let pairs = |class: &'_ [Node]| class.len() * (class.len() - 1);
+        (classes().map(pairs).sum::<usize>() <= most).then(|| {
+            let dyads = classes().flat_map(|class| {
+                class
+                    .iter()
+                    .flat_map(move |&tail| class.iter().map(move |&head| Dyad { tail, head }))
+            });
+            dyads.filter(|&dyad| frame.has(dyad)).collect()
+        })
     }
 }
 

@@ -85,7 +85,7 @@ impl Effort {
     }
 
     pub fn ask_for(&mut self, draws: f64) {
-        self.wanted = draws.max(self.pilot);
+        self.wanted = draws.max(self.pilot / 4.0);
     }
 
     fn take_more_care(&mut self) {

@@ -40,7 +40,7 @@ pub struct Draws {
     pub interval: u64,
     /// A chain settled among far denser graphs than the observed one, and the run was cut short.
     pub escaped: bool,
-    /// By chain, if they were measured; and what that cost, beside the steps themselves.
+    /// By draw, if they were measured; and what that cost, beside the steps themselves.
     pub pulls: Vec<Pulls>,
     pub pull_cost: f64,
     pub correction: Option<Correction>,
@@ -61,7 +61,7 @@ impl<'a> Ensemble<'a> {
             origin,
             timed_steps: 0.0,
             gain: 1.0,
-            controlled: problem.toggles_freely(),
+            controlled: problem.sums_over_dyads(),
             memory: 6.0 * sweep,
             coef_memory: 3.0 * sweep,
             least_steps: 0.0,
@@ -121,7 +121,9 @@ impl<'a> Ensemble<'a> {
             .max(3.0 * self.memory)
             .max(self.least_steps);
         let (pull_interval, pull_cost) = Controls::spacing(&self.chains[0], &kernel, self.memory);
-        let pull_interval = pull_interval.max(self.least_steps / 400.0);
+        // Where pulls explain nearly all, the run is as short as it may be, and fewer will do.
+        let pull_interval = (pull_interval * (self.gain / 6.0).sqrt().clamp(1.0, 2.5))
+            .max(self.least_steps / 400.0);
         let pulls = (CHAINS as f64 * steps / pull_interval) as usize;
         let controlled = self.controlled && pulls >= DRAWS_PER_CONTROL * theta.len();
         let interval = if controlled { pull_interval } else { plain_interval };
@@ -148,7 +150,7 @@ impl<'a> Ensemble<'a> {
                 all.comparisons.push(drift.iter().copied(), -dot(drift, &weights));
             }
             all.ties.extend(record.ties);
-            all.pulls.extend(controlled.then_some(record.pulls));
+            all.pulls.extend(record.pulls);
             all.escaped |= record.escaped;
         }
         all.comparisons.end_group(1.0);

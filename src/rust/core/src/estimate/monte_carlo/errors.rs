@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::controls::centred;
+use super::controls::{Correction, centred};
 use super::ensemble::{CHAINS, Draws};
 use super::round::{Round, times};
 use crate::estimate::maximise::between;
@@ -74,14 +74,14 @@ fn influence(
     chances: &DVector<f64>,
     step: &DVector<f64>,
 ) -> DMatrix<f64> {
-    // The correction follows the reweighting only to first order.
-    let tilts = (&statistics * step).add_scalar(1.0) / chances.len() as f64;
-    for (k, mut column) in statistics.column_iter_mut().enumerate() {
+    for mut column in statistics.column_iter_mut() {
         let mean = column.dot(chances);
         column.zip_apply(chances, |value, chance| *value = (*value - mean) * chance);
-        if let Some(correction) = &draws.correction {
-            column -= correction.noise.column(k).component_mul(&tilts);
-        }
+    }
+    if let Some(Correction { noise, noise_of_products, .. }) = &draws.correction {
+        let bent = |draw: usize, k: usize| noise_of_products[draw].column(k).dot(step);
+        statistics -= noise
+            .map_with_location(|draw, k, noise| (noise + bent(draw, k)) / chances.len() as f64);
     }
     centred(&statistics)
 }
@@ -92,10 +92,15 @@ fn variance_errors(
     statistics: &DMatrix<f64>,
     covariance: &DMatrix<f64>,
 ) -> DVector<f64> {
-    let (whole, noise) =
-        (statistics * covariance, draws.correction.as_ref().map(|found| &found.noise));
-    let products =
-        whole.component_mul(&noise.map_or(whole.clone(), |noise| &whole - noise * covariance));
+    let mut products = (statistics * covariance).map(|influence| influence * influence);
+    let mut product = 0.0 * covariance;
+    for (draw, noise) in
+        draws.correction.iter().flat_map(|found| &found.noise_of_products).enumerate()
+    {
+        noise.mul_to(covariance, &mut product);
+        (0..product.ncols())
+            .for_each(|k| products[(draw, k)] -= product.column(k).dot(&covariance.column(k)));
+    }
     let columns = products.as_slice().chunks(products.nrows());
     let errors = columns.map(|column| Mixing::of(column, CHAINS).error_variance(column.len()));
     DVector::from_iterator(products.ncols(), errors)

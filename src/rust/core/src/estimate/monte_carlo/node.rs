@@ -130,7 +130,7 @@ impl<'a> Node<'a> {
             )?;
         }
         let kernel = ensemble.sampler.kernel(weights, &self.chain);
-        let controlled = !ensemble.sampler.space.conserved.anything();
+        let controlled = !ensemble.sampler.space.conserved.tie_count();
         if self.slopes.is_empty() {
             let (interval, pull_cost) = if controlled {
                 Controls::spacing(&self.chain, &kernel, memory)

@@ -8,7 +8,7 @@ use super::round::Round;
 use crate::error::Result;
 use crate::estimate::coefs::Coefs;
 use crate::estimate::comparisons::Comparisons;
-use crate::estimate::maximise::{Moments, maximise};
+use crate::estimate::maximise::{Maximum, Moments, maximise};
 use crate::estimate::{Problem, Sample};
 use crate::runner::Runner;
 
@@ -62,21 +62,9 @@ impl Pool {
         let (model, mut start) = (&problem.model, self.guess.clone());
         // Each further pass follows the discovery of a redundant or infinite coefficient.
         for _ in 0..=start.len() {
-            let tolerance = if model.is_curved() { 1e-5 } else { 1e-7 };
-            let mut first = true;
-            let maximum = maximise(model, &start, &coefs.free, tolerance, runner, |theta| {
-                let mut sum = Moments::zero(theta.len());
-                // The draws say nothing about coefficients that leave few of them any weight.
-                if !std::mem::take(&mut first)
-                    && self.rounds.last().expect("a round").0.retained(problem, theta) < 0.1
-                {
-                    return Moments { value: f64::NEG_INFINITY, ..sum };
-                }
-                self.rounds
-                    .iter_mut()
-                    .for_each(|(round, share)| round.add_moments(problem, theta, *share, &mut sum));
-                sum
-            })?;
+            // Only the draws as they are can show that a maximum exists: a correction might move
+            // a statistic off its bound.
+            let maximum = self.maximise(problem, &start, &coefs.free, false, runner)?;
             if !maximum.converged {
                 coefs.theta = maximum.theta;
                 return Ok(None);
@@ -89,13 +77,7 @@ impl Pool {
             let latest = &self.rounds.last().expect("a round").0.moments.information;
             if definite && factor.dropped.is_empty() && !shrank(latest, &factor.inverse()) {
                 *coefs = found;
-                self.rounds.sort_by(|(a, _), (b, _)| b.steps().total_cmp(&a.steps()));
-                return Ok(Some(Estimate::new(
-                    model,
-                    &mut self.rounds,
-                    &coefs.theta,
-                    factor.inverse(),
-                )));
+                return self.polish(problem, coefs, factor.inverse(), runner);
             }
             // Something has no variance, or the maximum ran off to a face of the sample's hull.
             let mut on_face = 0.0 * latest;
@@ -122,6 +104,56 @@ impl Pool {
         Ok(None)
     }
 
+    /// Moves `coefs` from the plain maximum, which has this covariance, to the corrected one.
+    fn polish(
+        &mut self,
+        problem: &Problem,
+        coefs: &mut Coefs,
+        mut covariance: DMatrix<f64>,
+        runner: &Runner,
+    ) -> Result<Option<Estimate>> {
+        if self
+            .rounds
+            .iter()
+            .flat_map(|(round, _)| &round.draws)
+            .any(|draws| draws.correction.is_some())
+        {
+            let maximum = self.maximise(problem, &coefs.theta, &coefs.free, true, runner)?;
+            let mut found = coefs.clone();
+            found.theta = maximum.theta;
+            let (factor, definite) = maximum.moments.factor(&found.interior(problem));
+            if !maximum.converged || !definite || !factor.dropped.is_empty() {
+                return Ok(None);
+            }
+            (*coefs, covariance) = (found, factor.inverse());
+        }
+        self.rounds.sort_by(|(a, _), (b, _)| b.steps().total_cmp(&a.steps()));
+        Ok(Some(Estimate::new(&problem.model, &mut self.rounds, &coefs.theta, covariance)))
+    }
+
+    fn maximise(
+        &mut self,
+        problem: &Problem,
+        start: &[f64],
+        free: &[bool],
+        corrected: bool,
+        runner: &Runner,
+    ) -> Result<Maximum> {
+        let (tolerance, mut first) = (if problem.model.is_curved() { 1e-5 } else { 1e-7 }, true);
+        maximise(&problem.model, start, free, tolerance, runner, |theta| {
+            let mut sum = Moments::zero(theta.len());
+            // The draws say nothing about coefficients that leave few of them any weight.
+            let (latest, _) = self.rounds.last().expect("a round");
+            if !std::mem::take(&mut first) && latest.retained(problem, theta) < 0.1 {
+                return Moments { value: f64::NEG_INFINITY, ..sum };
+            }
+            for (round, share) in &mut self.rounds {
+                round.add_moments(problem, theta, *share, corrected, &mut sum);
+            }
+            sum
+        })
+    }
+
     /// How many effective draws the next round should have; zero if none is needed.
     pub fn next_size(&self, estimate: &Estimate, precision: f64, ensemble: &Ensemble) -> f64 {
         let (have, need) = (estimate.error.powi(-2), precision.powi(-2));
@@ -129,9 +161,16 @@ impl Pool {
         if have >= need && lacks == 0.0 {
             return 0.0;
         }
-        // Only a round drawn close to the estimate keeps its full worth, so they grow by stages.
+        // Control variates may do less for the standard errors than for the estimate.
+        let drawn: f64 = self.rounds.iter().map(|(round, _)| round.size).sum();
+        let gain = if self.rounds.len() > 1 {
+            (1.3 * have / drawn).clamp(1.0, ensemble.gain)
+        } else {
+            ensemble.gain
+        };
         let for_errors = 1.1 * lacks * ensemble.memory / ensemble.coef_memory;
-        ((1.08 * need - have) / ensemble.gain).max(for_errors).min(6.0 * have)
+        // Only a round drawn close to the estimate keeps its full worth, so they grow by stages.
+        ((1.08 * need - have) / gain).max(for_errors).min(6.0 * have)
     }
 
     /// How many more effective draws of the slowest statistic it takes to trust an error whose

@@ -51,7 +51,7 @@ impl Round {
         let mut round =
             Self { theta, draws, moments: moments.clone(), size, worth: size, memory, escaped };
         let mut moments = moments;
-        round.add_moments(problem, &coefs.theta, 1.0, &mut moments);
+        round.add_moments(problem, &coefs.theta, 1.0, false, &mut moments);
         Ok(Self { moments, ..round })
     }
 
@@ -61,11 +61,12 @@ impl Round {
         problem: &Problem,
         theta: &[f64],
         weight: f64,
+        corrected: bool,
         sum: &mut Moments,
     ) {
         for (draws, sign) in self.draws.iter_mut().zip([1.0, -1.0]) {
             let mut moments = draws.comparisons.moments(&problem.model, theta);
-            if let Some(correction) = &draws.correction {
+            if let Some(correction) = draws.correction.as_ref().filter(|_| corrected) {
                 correction.apply(&mut moments, &between(&self.theta, theta));
             }
             sum.add(&moments, sign * weight);
@@ -91,7 +92,7 @@ impl Round {
         }
         let (steps, theta) = (self.steps(), self.theta.clone());
         let mut moments = Moments::zero(theta.len());
-        self.add_moments(problem, &theta, 1.0, &mut moments);
+        self.add_moments(problem, &theta, 1.0, true, &mut moments);
         let Ensemble { memory, coef_memory, gain, .. } = ensembles[0];
         let gain = if self.draws[0].correction.is_some() { gain } else { 1.0 };
         (self.moments, self.size, self.worth, self.memory) =

@@ -25,7 +25,7 @@ pub struct Record {
     /// Each draw's drift, and its number of ties.
     pub drifts: SparseRows,
     pub ties: Vec<f64>,
-    pub pulls: Pulls,
+    pub pulls: Vec<Pulls>,
     pub escaped: bool,
 }
 
@@ -41,7 +41,7 @@ impl Run {
                 .push(drift.filter(|at| at.value.abs() > self.rounding[at.index as usize]));
             record.ties.push(chain.graph().tie_count() as f64);
             if let Some(controls) = self.controls.as_ref().filter(|_| fence.steps_outside == 0) {
-                record.pulls.measure(controls, chain, kernel, runner)?;
+                record.pulls.push(Pulls::measure(controls, chain, kernel, runner)?);
             }
         }
         record.escaped = !inside || 2 * fence.steps_outside >= self.draws as u64 * self.interval;

@@ -18,9 +18,11 @@ use crate::estimate::maximise::stepped;
 use crate::runner::Runner;
 use crate::terms::dot;
 
-/// For each pass: its number of corrections, which come twice a sweep, and its gain. The jitter
-/// of a high gain biases the average, so later passes are gentler and longer.
-const PASSES: [(usize, f64); 5] = [(48, 0.5), (90, 0.25), (210, 0.1), (480, 0.04), (720, 0.025)];
+/// For each pass: its number of corrections, which come twice a sweep; its gain; and the squared
+/// move, in standard errors, below which another pass is not worth its cost. The jitter of a high
+/// gain biases the average, so later passes are gentler and longer.
+const PASSES: [(usize, f64, f64); 5] =
+    [(48, 0.5, 0.5), (90, 0.25, 0.4), (210, 0.1, 4.0), (480, 0.04, 10.0), (720, 0.025, 0.0)];
 
 /// Returns how far each chain's answer lay from their mean.
 pub fn steer(
@@ -41,7 +43,7 @@ pub fn steer(
     let response = Factor::new(&response, &coefs.free_where(|k| model.decay_of(k).is_none()));
 
     let mut doubts = Vec::new();
-    for (pass, (corrections, gain)) in PASSES.into_iter().enumerate() {
+    for (pass, (corrections, gain, enough)) in PASSES.into_iter().enumerate() {
         let (loadings, weights) = (model.loadings(&coefs.theta), model.weights(&coefs.theta));
         let shifted = |shift: &DVector<f64>| -> Vec<f64> {
             loadings
@@ -106,7 +108,7 @@ pub fn steer(
             continue;
         }
         coefs.theta = stepped(model, &coefs.theta, &mean);
-        if size(&mean) < 6.0 * noise + if pass == 0 { 0.5 } else { 0.05 } {
+        if size(&mean) < 6.0 * noise + enough {
             break;
         }
     }

@@ -164,7 +164,8 @@ impl Walker<'_> {
     #[inline(always)]
     fn birth_chance(&self, trail: &Trail, dyad: Dyad) -> f64 {
         let graph = &trail.chain.graph;
-        self.births.chance(graph, dyad, trail.sampler.cells.row_of(dyad), graph.tie_count())
+        let cells = &trail.sampler.cells;
+        self.births.chance(cells, graph, dyad, cells.row_of(dyad), graph.tie_count())
     }
 }
 
