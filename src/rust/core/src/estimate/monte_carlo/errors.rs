@@ -10,7 +10,7 @@ use crate::sampler::mixing::Mixing;
 use crate::terms::Model;
 
 /// The share of the precision within which a standard error's relative error must lie.
-const SPREAD_SHARE: f64 = 0.7;
+const SPREAD_SHARE: f64 = 0.75;
 
 pub struct Estimate {
     pub covariance: DMatrix<f64>,
@@ -35,9 +35,9 @@ impl Estimate {
             for (round, share) in rounds.iter_mut() {
                 let draws = &mut round.draws[part];
                 let statistics = centred(&draws.comparisons.statistics(model, theta));
-                errors_of_variances +=
-                    share.powi(2) * variance_errors(draws, &statistics, &covariance);
                 let chances = DVector::from_vec(draws.comparisons.row_chances(model, theta));
+                errors_of_variances +=
+                    share.powi(2) * variance_errors(draws, &statistics, &chances, &covariance);
                 let step = between(&round.theta, theta);
                 let mut influence = influence(draws, statistics, &chances, &step) * &covariance;
                 let (times, interval) = (times(&influence), draws.interval as f64);
@@ -58,9 +58,7 @@ impl Estimate {
         // Reweighting leans on the sample's tails, of which control variates say nothing.
         let controlled = rounds.iter().filter(|(round, _)| round.worth > round.size);
         let of_tails: f64 = controlled
-            .map(|(round, share)| {
-                share * share * rounds[0].0.distance(&round.theta, theta) / round.size
-            })
+            .map(|(round, share)| share * share * round.distance(&round.theta, theta) / round.size)
             .sum();
         let worst = of_coefs.iter().chain(&of_spreads).copied().fold(of_tails.max(1e-12), f64::max);
         Self { covariance, monte_carlo_covariance, error: worst.sqrt() }
@@ -90,9 +88,16 @@ fn influence(
 fn variance_errors(
     draws: &Draws,
     statistics: &DMatrix<f64>,
+    chances: &DVector<f64>,
     covariance: &DMatrix<f64>,
 ) -> DVector<f64> {
-    let mut products = (statistics * covariance).map(|influence| influence * influence);
+    let mut products = statistics * covariance;
+    for (k, mut column) in products.column_iter_mut().enumerate() {
+        let (mean, count) = (column.dot(chances), chances.len() as f64);
+        column.zip_apply(chances, |value, chance| {
+            *value = ((*value - mean).powi(2) - covariance[(k, k)]) * chance * count
+        });
+    }
     let mut product = 0.0 * covariance;
     for (draw, noise) in
         draws.correction.iter().flat_map(|found| &found.noise_of_products).enumerate()

@@ -112,6 +112,9 @@ impl Pool {
         mut covariance: DMatrix<f64>,
         runner: &Runner,
     ) -> Result<Option<Estimate>> {
+        self.rounds
+            .iter_mut()
+            .for_each(|(round, _)| round.forget_distant_corrections(&coefs.theta));
         if self
             .rounds
             .iter()

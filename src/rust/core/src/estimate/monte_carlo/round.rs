@@ -2,6 +2,7 @@
 
 use nalgebra::DMatrix;
 
+use super::NEAR;
 use super::controls::Correction;
 use super::ensemble::{CHAINS, Draws, Ensemble};
 use crate::error::Result;
@@ -119,6 +120,15 @@ impl Round {
     pub fn distance(&self, from: &[f64], to: &[f64]) -> f64 {
         let step = between(from, to);
         step.dot(&(&self.moments.information * &step))
+    }
+
+    /// A correction holds only near the coefficients that it was made at. Nothing is near a round
+    /// that strayed among dense graphs.
+    pub fn forget_distant_corrections(&mut self, theta: &[f64]) {
+        if self.distance(&self.theta, theta) > NEAR {
+            self.draws.iter_mut().for_each(|draws| draws.correction = None);
+            self.worth = self.size;
+        }
     }
 
     /// Its worth after reweighting over a squared `distance`, which control variates do not help.
