@@ -51,7 +51,7 @@ measure <- function(call, kind, file) {
     nodes <- nrow(input$people)
   }
   # These give about the input's numbers of ties, matches and triangles.
-  scope$coefs <- c(log(3.5 / nodes), 1, (log(nodes) - 3.75) / 3)
+  scope$coefs <- c(log(3.65 / nodes), 0.9, (log(nodes) - 5) / 3)
   run <- timing$timed(eval(call, scope))
   if (run$failed) {
     stop(run$value)

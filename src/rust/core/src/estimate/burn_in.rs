@@ -9,6 +9,8 @@ use crate::sampler::{Chain, Sampler};
 /// more than so many steps.
 const CAREFUL_SWEEPS: f64 = 64.0;
 const CHEAP_STEPS: f64 = 1e6;
+/// One effective draw needs no exact spacing, so past these steps half the window will do.
+const COSTLY_STEPS: f64 = 3e7;
 const MOST_SWEEPS: f64 = 32_768.0;
 
 /// Returns the chain's memory, once the last three quarters of its run are many times longer than
@@ -39,6 +41,7 @@ pub fn burn_in(
         let memory = (times.fold(1.0, f64::max) * interval as f64).max(sweep);
         let window = (looks - looks / 4) as f64 * interval as f64;
         let needed = (memories as f64 * memory).max((CAREFUL_SWEEPS * sweep).min(CHEAP_STEPS));
+        let needed = if effective <= 1 { COSTLY_STEPS.clamp(needed / 2.0, needed) } else { needed };
         if window >= needed.min(MOST_SWEEPS * sweep.max(1000.0)) {
             return Ok(memory);
         }

@@ -25,9 +25,10 @@ use crate::terms::{Accumulator, Change, Counters, Entry, Model, Reach, SparseRow
 
 /// One graph with fewer ties says too little.
 const FEWEST_TIES: usize = 100;
-const MOST_TIES: f64 = 10_000.0;
+/// So many are sampled evenly, and so many more by their leverage.
+const SAMPLED_TIES: f64 = 3000.0;
 /// Past this many ties and dyads, the ties so far stand for the rest.
-const ENOUGH: (usize, usize) = (1000, 5_000_000);
+const ENOUGH: (usize, usize) = (1000, 1_000_000);
 
 /// Godambe's covariance, from the inverse of the information. None if the graph is too small,
 /// the terms reach too far, or the result is not a covariance.
@@ -123,7 +124,7 @@ impl<'a> Score<'a> {
         let total = leverages.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let chances = leverages
             .iter()
-            .map(|leverage| (MOST_TIES * (leverage / total + 1.0 / ties.len() as f64)).min(1.0));
+            .map(|leverage| (SAMPLED_TIES * (leverage / total + 1.0 / ties.len() as f64)).min(1.0));
         let chosen = ties.iter().zip(chances).filter(|(_, chance)| uniform(random) < *chance);
         let mut sample: Vec<_> = chosen.map(|(&tie, chance)| (tie, chance.recip())).collect();
         sample.shuffle(random);
