@@ -10,7 +10,7 @@ matrix_cells <- function(x) {
   if (!is.numeric(x) && !is.logical(x)) {
     refuse("network", "An adjacency matrix must be numeric or logical.")
   }
-  places <- c(which(x != 0), if (anyNA(x)) which(is.na(x))) - 1
+  places <- .Call(wrap__nonzero_places, x)
   list(i = places %% nrow(x) + 1, j = places %/% nrow(x) + 1, x = x[places + 1])
 }
 

@@ -45,7 +45,9 @@ listed_shell_index <- function(x) {
   nodes <- igraph::vcount(x)
   check_node_count(nodes)
   attributes <- igraph::vertex_attr(x)
-  index <- peel(nodes, as.integer(igraph::as_edgelist(x, names = FALSE)))
+  ends <- igraph::as_edgelist(x, names = FALSE)
+  storage.mode(ends) <- "double"
+  index <- peel(nodes, ends)
   if (length(index)) {
     names(index) <- attributes[["name"]] %||% attributes[["vertex.names"]] %||% seq_len(nodes)
     index
@@ -66,9 +68,12 @@ network_shell_index <- function(nw) {
   stats::setNames(index, nw$attributes$vertex.names)
 }
 
-observed_shell_index <- function(nw) peel(nw$frame$nodes, c(nw$ties$tails, nw$ties$heads))
+observed_shell_index <- function(nw) {
+  peel(nw$frame$nodes, as.double(c(nw$ties$tails, nw$ties$heads)))
+}
 
-peel <- function(nodes, ends) run_core(c("shells", "indices"), list(nodes = nodes, ends = ends))
+# `ends` are doubles, as igraph gives them. A loop or a repeated tie gives NULL.
+peel <- function(nodes, ends) .Call(wrap__peel_ties, as.integer(nodes), ends)
 
 check_undirected_for_shells <- function(nw) {
   if (!nw$frame$directed) {

@@ -11,6 +11,7 @@ mod fit;
 mod input;
 mod job;
 mod problem;
+mod scans;
 mod shell_findings;
 mod shells;
 mod simulate;
@@ -96,6 +97,7 @@ fn available_cores() -> i32 {
 
 extendr_module! {
     mod ergmrs;
+    use scans;
     use statnet;
     fn start_job;
     fn start_parcel;
