@@ -41,7 +41,7 @@ milliseconds <- function(code, scope) {
   if (first$failed) {
     stop("In ", deparse1(code), ": ", conditionMessage(first$value))
   }
-  1000 * if (first$cpu > 0.5) first$cpu else bench$seconds_each(run)
+  1000 * if (first$cpu > 1) first$cpu else bench$seconds_each(run)
 }
 
 # A case is our call, or a `pair()` of ours and the peer's, or `figures()` that are not times.
