@@ -3,7 +3,7 @@
 #
 #   Rscript bench/ergmx.R [model ...]
 #
-# prints CSV of model, seed and the CPU seconds of a fit with its log-likelihood.
+# prints the CPU seconds of a fit with its log-likelihood and summary, there and in ergmrs.
 
 export_network <- function(nw, stem) {
   names <- setdiff(network::list.vertex.attributes(nw), "na")
@@ -45,5 +45,15 @@ if (sys.nframe() == 0) {
   source("bench/models.R")
   chosen <- commandArgs(trailingOnly = TRUE)
   chosen <- if (length(chosen)) match.arg(chosen, names(models), TRUE) else names(models)
-  utils::write.csv(time_ergmx(models[chosen]), row.names = FALSE, quote = FALSE)
+  timing <- new.env()
+  sys.source("bench/timing.R", timing)
+  rows <- lapply(chosen, function(name) {
+    ours <- timing$median_of(lapply(1:10, timing$time_fit, model = models[[name]]))
+    peer <- stats::median(time_ergmx(models[name])$cpu, na.rm = TRUE)
+    message(name, ": ", peer)
+    data.frame(Model = name, ergmrs = ours, ergmx = peer, Ratio = peer / ours)
+  })
+  table <- do.call(rbind, rows)
+  timing$print_markdown(timing$rounded(table))
+  cat("\nGeometric mean of the ratios:", round(timing$geometric_mean(table$Ratio), 1), "\n")
 }

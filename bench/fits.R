@@ -1,56 +1,67 @@
-# Times the suite's fits against ergm, and checks their accuracy: Rscript bench/fits.R [model ...]
+# Times fits against ergm, and checks their accuracy:
+#
+#   Rscript bench/fits.R [model ... | further]
+#
+# By default the models are those of the suite; `further` names those of bench/further_models.R.
 suppressPackageStartupMessages(library(ergmrs))
 timing <- new.env()
 sys.source("bench/timing.R", timing)
 source("bench/models.R")
+source("bench/further_models.R")
 invisible(loadNamespace("ergm"))
 
 SEEDS <- 1:10
 reference <- utils::read.csv("bench/reference.csv")
 
-ours <- function(model, seed, threads = 1) {
-  control <- control.ergmrs(seed = seed, threads = threads)
-  fit <- ergmrs(model$formula, constraints = model$constraints %||% ~., control = control)
-  summary(fit)
-  fit
+time_ergm <- function(model, seed) {
+  timing$timed({
+    control <- ergm::control.ergm(seed = seed)
+    fit <- ergm::ergm(model$formula, constraints = model$constraints %||% ~., control = control)
+    summary(fit)
+    fit
+  })
 }
 
-theirs <- function(model, seed) {
-  control <- ergm::control.ergm(seed = seed)
-  fit <- ergm::ergm(model$formula, constraints = model$constraints %||% ~., control = control)
-  summary(fit)
-  fit
+by_seed <- function(runs, get) {
+  do.call(cbind, lapply(timing$succeeded(runs), function(run) get(run$value)))
 }
 
-succeeded <- function(runs) Filter(function(run) !run$failed, runs)
-median_of <- function(runs, field) stats::median(vapply(succeeded(runs), `[[`, 0, field))
-loglik_spread <- function(runs) {
-  stats::sd(vapply(succeeded(runs), function(run) c(logLik(run$value)), 0))
+errors_of <- function(fit) sqrt(diag(vcov(fit)))
+
+# A model without a reference is held against the mean of ergm's fits, which has more error.
+truth_for <- function(name, ours, peer) {
+  if (name %in% reference$model) {
+    return(reference[reference$model == name, ])
+  }
+  mean_of <- function(get) if (length(timing$succeeded(peer))) rowMeans(by_seed(peer, get)) else NA
+  data.frame(
+    term = rownames(by_seed(ours, coef)),
+    estimate = mean_of(coef),
+    se = mean_of(errors_of)
+  )
 }
 
 measure <- function(name, model) {
   message(name)
-  truth <- reference[reference$model == name, ]
-  one <- lapply(SEEDS, function(seed) timing$timed(ours(model, seed)))
-  all <- lapply(SEEDS[1:5], function(seed) timing$timed(ours(model, seed, threads = NULL)))
-  peer <- lapply(SEEDS[1:3], function(seed) timing$timed(theirs(model, seed)))
-  if (isTRUE(median_of(peer, "cpu") < 5)) {
-    peer <- c(peer, lapply(SEEDS[-(1:3)], function(seed) timing$timed(theirs(model, seed))))
+  ours <- lapply(SEEDS, timing$time_fit, model = model)
+  peer <- lapply(SEEDS[1:3], time_ergm, model = model)
+  if (isTRUE(timing$median_of(peer) < 4)) {
+    peer <- c(peer, lapply(SEEDS[-(1:3)], time_ergm, model = model))
   }
-  by_seed <- function(get) sapply(succeeded(one), function(run) get(run$value)[truth$term])
-  misses <- (by_seed(coef) - truth$estimate) / truth$se
-  errors <- by_seed(function(fit) sqrt(diag(vcov(fit)))) / truth$se
-  fitted <- function(runs) paste0(length(succeeded(runs)), "/", length(runs))
+  truth <- truth_for(name, ours, peer)
+  misses <- (by_seed(ours, coef)[truth$term, ] - truth$estimate) / truth$se
+  errors <- by_seed(ours, errors_of)[truth$term, ] / truth$se
+  fitted <- function(runs) paste0(length(timing$succeeded(runs)), "/", length(runs))
+  loglik_spread <- function(runs) stats::sd(as.double(by_seed(runs, function(fit) c(logLik(fit)))))
   list(
     misses = misses,
     speed = data.frame(
       Model = name,
       Nodes = network::network.size(eval(model$formula[[2]])),
-      ergmrs = median_of(one, "cpu"),
-      ergm = median_of(peer, "cpu"),
-      Ratio = median_of(peer, "cpu") / median_of(one, "cpu"),
-      `Gain from threads` = median_of(one[1:5], "wall") / median_of(all, "wall"),
-      `ergmrs fitted` = fitted(one),
+      ergmrs = timing$median_of(ours),
+      ergm = timing$median_of(peer),
+      Ratio = timing$median_of(peer) / timing$median_of(ours),
+      `ergmrs fitted` = fitted(ours),
       `ergm fitted` = fitted(peer),
       check.names = FALSE
     ),
@@ -59,7 +70,7 @@ measure <- function(name, model) {
       `RMS miss` = sqrt(mean(misses^2)),
       `Worst coefficient` = max(sqrt(rowMeans(misses^2))),
       `Worst standard error, %` = 100 * max(abs(errors - 1)),
-      `Log-likelihood SD` = loglik_spread(one),
+      `Log-likelihood SD` = loglik_spread(ours),
       `ergm's` = loglik_spread(peer),
       check.names = FALSE
     )
@@ -74,7 +85,11 @@ plot_times <- function(speed, file) {
   rows <- seq_len(nrow(speed))
   limits <- range(speed$ergmrs, speed$ergm, na.rm = TRUE) * c(1, 2.5)
   plot(NA, xlim = limits, ylim = range(rows), log = "x", axes = FALSE, ann = FALSE)
-  graphics::axis(1, 10^(-2:2), 10^(-2:2))
+  graphics::axis(
+    1,
+    10^(-3:2),
+    format(10^(-3:2), drop0trailing = TRUE, trim = TRUE, scientific = FALSE)
+  )
   graphics::axis(2, rows, speed$Model, tick = FALSE)
   graphics::title(xlab = "CPU seconds for a fit and its summary")
   graphics::segments(speed$ergmrs, rows, speed$ergm, rows, col = "grey75")
@@ -86,27 +101,19 @@ plot_times <- function(speed, file) {
   graphics::legend("bottomright", c("ergmrs", "ergm"), pch = c(19, 17), col = colours, bty = "n")
 }
 
-rounded <- function(table) {
-  measured <- vapply(table, is.double, NA) & names(table) != "Nodes"
-  table[measured] <- lapply(table[measured], function(x) as.character(signif(x, 2)))
-  table
+asked <- commandArgs(TRUE)
+chosen <- if (identical(asked, "further")) further_models else c(models, further_models)[asked]
+if (!length(asked)) {
+  chosen <- models
 }
-
-chosen <- if (length(commandArgs(TRUE))) commandArgs(TRUE) else names(models)
-invisible(list(
-  timing$timed(ours(models$florentine, 1)),
-  timing$timed(theirs(models$florentine, 1))
-))
-results <- Map(measure, chosen, models[chosen])
+invisible(list(timing$time_fit(models$florentine, 1), time_ergm(models$florentine, 1)))
+results <- Map(measure, names(chosen), chosen)
 speed <- do.call(rbind, lapply(results, `[[`, "speed"))
-timing$print_markdown(rounded(speed))
-timing$print_markdown(rounded(do.call(rbind, lapply(results, `[[`, "accuracy"))))
+timing$print_markdown(timing$rounded(speed))
+timing$print_markdown(timing$rounded(do.call(rbind, lapply(results, `[[`, "accuracy"))))
+misses <- unlist(lapply(results, `[[`, "misses"))
 cat("\nGeometric mean of the ratios:", round(timing$geometric_mean(speed$Ratio), 1), "\n")
-cat(
-  "RMS miss over the suite:",
-  signif(sqrt(mean(unlist(lapply(results, `[[`, "misses"))^2)), 2),
-  "\n"
-)
-if (identical(chosen, names(models))) {
+cat("RMS miss over all:", signif(sqrt(mean(misses^2, na.rm = TRUE)), 2), "\n")
+if (!length(asked)) {
   plot_times(speed, "docs/benchmark.png")
 }

@@ -43,3 +43,29 @@ print_markdown <- function(table) {
     format.args = list(big.mark = ",", drop0trailing = TRUE)
   ))
 }
+
+# As timed(), for a fit of one of the benchmarks' models with its summary.
+time_fit <- function(model, seed, threads = 1) {
+  run <- function() {
+    control <- ergmrs::control.ergmrs(seed = seed, threads = threads)
+    fit <- ergmrs::ergmrs(model$formula, model$constraints %||% ~., control = control)
+    summary(fit)
+    fit
+  }
+  spent <- timed(run())
+  if (!spent$failed && spent$cpu < 0.03) {
+    spent$cpu <- seconds_per_call(run, 0.06)
+  }
+  spent
+}
+
+succeeded <- function(runs) Filter(function(run) !run$failed, runs)
+
+median_of <- function(runs, field = "cpu") stats::median(vapply(succeeded(runs), `[[`, 0, field))
+
+# Measured columns to two figures, as text.
+rounded <- function(table) {
+  measured <- vapply(table, is.double, NA) & names(table) != "Nodes"
+  table[measured] <- lapply(table[measured], function(x) as.character(signif(x, 2)))
+  table
+}

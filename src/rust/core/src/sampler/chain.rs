@@ -151,6 +151,12 @@ impl Chain {
         true
     }
 
+    /// Whose turn it is, among so many.
+    #[inline(always)]
+    pub(super) fn turn(&self, count: usize) -> usize {
+        ((u128::from(self.phase) * count as u128) >> 64) as usize
+    }
+
     /// Appends a tabled row to the change, for the toggle last evaluated.
     #[inline(always)]
     pub(super) fn add_row(&mut self, kernel: &Kernel, row: usize) {

@@ -18,7 +18,7 @@ impl Chain {
         self.phase = self.phase.wrapping_add(kernel.stride);
         // The phase sweeps the list, so that ties take turns. A birth goes where a death would undo it.
         let with_this = free_ties + usize::from(!dying);
-        let place = self.fixed_ties + ((u128::from(self.phase) * with_this as u128) >> 64) as usize;
+        let place = self.fixed_ties + self.turn(with_this);
         let dyad = if dying {
             if free_ties == 0 {
                 return;

@@ -2,14 +2,14 @@
 
 use super::ensemble::Ensemble;
 use super::node::{Line, Node};
+use super::origin::Origin;
 use super::start::Start;
 use crate::error::Result;
 use crate::estimate::coefs::RULED_OUT;
 use crate::estimate::{LogLik, Problem, shells};
 use crate::random::Random;
 use crate::runner::Runner;
-
-use crate::terms::{Change, Reach, Toggle, dot};
+use crate::terms::Reach;
 
 /// Kronrod's extension of the four-point Lobatto rule on [-1, 1]: node, weight, and weight in
 /// the smaller rule.
@@ -36,8 +36,6 @@ pub struct Path<'a> {
     ends_level: bool,
     /// The estimate, and the slot weights there.
     end: (Vec<f64>, Vec<f64>),
-    /// What a bound on degeneracy adds to the dyad-independent log-likelihood at the start.
-    gain: Option<LogLik>,
 }
 
 impl<'a> Path<'a> {
@@ -65,19 +63,10 @@ impl<'a> Path<'a> {
         let end = model.weights(&(0..theta.len()).map(finite).collect::<Vec<_>>());
         let line = Line::new(problem, theta, model.weights(&origin), &end);
         let ends_level = (0..theta.len()).all(|k| start.coefs.free[k] || theta[k] == origin[k]);
-        Self {
-            problem,
-            start,
-            ensembles,
-            origin,
-            line,
-            ends_level,
-            end: (theta.to_vec(), end),
-            gain: None,
-        }
+        Self { problem, start, ensembles, origin, line, ends_level, end: (theta.to_vec(), end) }
     }
 
-    /// Spends at most about half as many steps as the estimate itself took, or if that was
+    /// Spends at most about a third as many steps as the estimate itself took, or if that was
     /// quick, a seventh of what it would have taken without control variates.
     pub fn integrate(
         mut self,
@@ -88,6 +77,7 @@ impl<'a> Path<'a> {
     ) -> Result<LogLik> {
         let (model, (theta, end)) = (&self.problem.model, &mut self.end);
         let ends = (&self.start.independent[..], &theta[..]);
+        let mut gain = None;
         if let Some(anchor) = shells::anchor(self.problem, ends, random, runner)? {
             let mut weights = model.weights(&anchor.theta);
             if let Some(slot) = anchor.opened {
@@ -95,10 +85,10 @@ impl<'a> Path<'a> {
             }
             self.line = Line::new(self.problem, theta, weights, end);
             self.ends_level = false;
-            (self.origin, self.gain) = (anchor.theta, Some(anchor.gain));
+            (self.origin, gain) = (anchor.theta, Some(anchor.gain));
         }
         let budget =
-            (fit_steps / 2.0).max(0.15 * self.ensembles[0].memory / (precision * precision));
+            (fit_steps / 3.0).max(0.15 * self.ensembles[0].memory / (precision * precision));
         let (mut panels, mut nodes, mut used) = (vec![(0.0, 1.0)], Vec::new(), 0);
         while let Some((from, to)) = panels.pop() {
             let mut panel = self.lay_out(from, to, random);
@@ -124,7 +114,16 @@ impl<'a> Path<'a> {
             }
         }
         let (rise, variance) = sum(&nodes, |node| node.weight);
-        let base = self.at_origin(precision, random, runner)?;
+        let Self { problem, start, ensembles, .. } = self;
+        let origin = Origin {
+            problem,
+            start,
+            ensembles,
+            theta: &self.origin,
+            weights: &self.line.origin,
+            gain,
+        };
+        let base = origin.log_likelihood(precision, random, runner)?;
         Ok(LogLik {
             value: base.value + rise,
             error: (variance + base.error.powi(2)).sqrt(),
@@ -182,80 +181,6 @@ impl<'a> Path<'a> {
             std::cmp::Reverse((draws.saturating_sub(node.draws()) as f64 * node.cost) as u64)
         });
         runner.map(jobs, |(draws, node)| node.extend(&self.line, draws, runner)).map(drop)
-    }
-
-    fn at_origin(&self, precision: f64, random: &mut Random, runner: &Runner) -> Result<LogLik> {
-        if !self.problem.sums_over_dyads() && self.gain.is_none() {
-            let finite = self.origin.iter().all(|coef| coef.is_finite());
-            let value = self.problem.null_log_likelihood().filter(|_| finite);
-            return Ok(LogLik {
-                value: value.unwrap_or(0.0),
-                error: 0.0,
-                absolute: value.is_some(),
-            });
-        }
-        let mut base = match self.start.independent_log_likelihood.filter(|_| self.gain.is_none()) {
-            Some(value) => LogLik { value, error: 0.0, absolute: true },
-            None => self.sum_over_dyads(random, runner)?,
-        };
-        if let Some(gain) = self.gain {
-            (base.value, base.error) = (base.value + gain.value, base.error.hypot(gain.error));
-        }
-        let excess = self.problem.excess.iter().flatten();
-        base.value -=
-            excess.zip(&self.line.origin).map(|(excess, weight)| excess * weight).sum::<f64>();
-        let bounded = self.ensembles.iter().filter(|_| self.problem.space.conserved.bounded);
-        for (Ensemble { sampler, .. }, sign) in bounded.zip([-1.0, 1.0]) {
-            let (origin, graph, share) =
-                (&self.line.origin, &self.problem.observed, precision / 2.0);
-            let (log_share, variance) =
-                sampler.log_share_within_bounds(origin, graph, share, random, runner)?;
-            base.value += sign * log_share;
-            base.error = base.error.hypot(variance.sqrt());
-        }
-        Ok(base)
-    }
-
-    /// The dyad-independent log-likelihood without a table: dyad by dyad, or from a sample of
-    /// the untied ones if there are too many.
-    fn sum_over_dyads(&self, random: &mut Random, runner: &Runner) -> Result<LogLik> {
-        let (graph, free) = (&self.problem.observed, self.problem.informative());
-        let mut counters =
-            self.problem.model.counters().select(|_, counter| counter.reach() == Reach::Dyad);
-        counters.attach(graph);
-        let mut change = Change::default();
-        let mut term = |dyad| {
-            runner.check()?;
-            change.clear();
-            counters.change(graph, Toggle::of(graph, dyad), &mut change);
-            let score = dot(change.entries(), &self.line.origin);
-            Ok(-score.max(0.0) - (-score.abs()).exp().ln_1p())
-        };
-        let draws = 1_000_000 + 100 * graph.tie_count() as u64;
-        if free.count() <= draws {
-            return Ok(LogLik {
-                value: free.iter().map(term).sum::<Result<f64>>()?,
-                error: 0.0,
-                absolute: true,
-            });
-        }
-        let tied =
-            graph.ties().filter(|&tie| free.contains(tie)).map(&mut term).sum::<Result<f64>>()?;
-        let kernel = self.ensembles[0]
-            .sampler
-            .kernel(self.line.origin.clone(), &self.ensembles[0].chains[0]);
-        let (mut total, mut squares) = (0.0, 0.0);
-        for (dyad, weight) in kernel.sample_dyads(draws, random) {
-            if free.contains(dyad) && !graph.has(dyad.tail, dyad.head) {
-                let value = term(dyad)? * weight;
-                (total, squares) = (total + value, squares + value * value);
-            }
-        }
-        Ok(LogLik {
-            value: tied + total,
-            error: (squares - total * total / draws as f64).max(0.0).sqrt(),
-            absolute: true,
-        })
     }
 }
 

@@ -10,6 +10,7 @@ mod fence;
 mod landmarks;
 mod log_likelihood;
 mod node;
+mod origin;
 pub(super) mod pool;
 pub(super) mod round;
 mod run;

@@ -74,13 +74,15 @@ impl Pool {
             let interior = found.interior(problem);
             let (factor, definite) = maximum.moments.factor(&interior);
 
-            let latest = &self.rounds.last().expect("a round").0.moments.information;
-            if definite && factor.dropped.is_empty() && !shrank(latest, &factor.inverse()) {
+            let covariance = factor.inverse();
+            let shrank =
+                |(round, _): &(Round, f64)| shrank(&round.moments.information, &covariance);
+            if definite && factor.dropped.is_empty() && !self.rounds.iter().any(shrank) {
                 *coefs = found;
-                return self.polish(problem, coefs, factor.inverse(), runner);
+                return self.polish(problem, coefs, covariance, runner);
             }
             // Something has no variance, or the maximum ran off to a face of the sample's hull.
-            let mut on_face = 0.0 * latest;
+            let mut on_face = 0.0 * &covariance;
             for (round, share) in &mut self.rounds {
                 on_face += *share
                     * round.draws[0]
@@ -95,6 +97,10 @@ impl Pool {
                 .map(|draws| &draws.comparisons);
             let witnesses: Vec<_> = witnesses.iter().copied().chain(pooled).collect();
             if !found.settle(problem, &interior, &on_face, &witnesses) {
+                // Or an earlier round strayed among dense graphs, and would raise this doubt for ever.
+                self.rounds
+                    .extract_if(..self.rounds.len() - 1, |round| shrank(round))
+                    .for_each(drop);
                 coefs.theta = start;
                 return Ok(None);
             }

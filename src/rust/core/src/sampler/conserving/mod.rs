@@ -143,7 +143,9 @@ impl Moves {
         let mut scratch = chain.scratch.take().unwrap_or_default();
         let choice = uniform(&mut chain.random);
         let side = self.anchored_side().unwrap_or_else(|| either_side(coin(&mut chain.random)));
+        chain.phase = chain.phase.wrapping_add(kernel.stride);
         let mut trail = Trail::new(chain, &mut scratch, kernel.sampler);
+        trail.in_turn = !self.conserved.bounded && choice >= tuning.cycles;
         let walker = self.walker(tuning, kernel);
         let walked = if choice < tuning.cycles {
             walker.cycle(&mut trail, side)

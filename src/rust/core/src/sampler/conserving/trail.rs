@@ -30,6 +30,9 @@ pub struct Trail<'a> {
     shown: usize,
     /// The chance of walking back, over that of walking here.
     pub ratio: f64,
+    /// Whether ties take turns to go first. That is exact only for walks that replace one tie,
+    /// since their reverse begins at the same place in the list.
+    pub in_turn: bool,
 }
 
 impl<'a> Trail<'a> {
@@ -38,7 +41,7 @@ impl<'a> Trail<'a> {
         scratch.toggles.clear();
         scratch.places.clear();
         scratch.added.clear();
-        Self { chain, sampler, scratch, shown: 0, ratio: 1.0 }
+        Self { chain, sampler, scratch, shown: 0, ratio: 1.0, in_turn: false }
     }
 
     pub fn toggles(&self) -> &[Toggle] {
@@ -60,7 +63,11 @@ impl<'a> Trail<'a> {
     #[inline(always)]
     pub fn remove_any(&mut self) -> Option<Dyad> {
         let count = self.chain.free_ties().len();
-        let place = below(&mut self.chain.random, count);
+        let place = if self.in_turn {
+            self.chain.turn(count)
+        } else {
+            below(&mut self.chain.random, count)
+        };
         let dyad = *self.chain.free_ties().get(place)?;
         self.scratch.places.push(place);
         self.push(Toggle { dyad, tied: true })?;
