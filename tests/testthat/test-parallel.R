@@ -8,6 +8,10 @@ posterior_of <- function(formula, ...) {
   \(control) ergmrs_bayes(formula, ess = 100, ..., control = control, verbose = TRUE)
 }
 
+fitting <- function(formula, ...) {
+  \(control) ergmrs(formula, ..., control = control, verbose = TRUE)
+}
+
 with_missing <- flomarriage
 with_missing[1:3, 9] <- NA
 
@@ -15,6 +19,7 @@ for (kind in c("PSOCK", "FORK", "mirai")) {
   test_that(paste("a", kind, "cluster gives the results that one thread gives"), {
     cluster <- local_cluster(kind)
     expect_same_on(cluster, simulating(clustering, c(-3.3, 1.1), monitor = ~triangles))
+    expect_same_on(cluster, fitting(clustering))
     fit <- ergmrs(clustering, control = seeded())
     expect_same_on(cluster, \(control) gof(fit, control = control, verbose = TRUE))
     expect_same_on(cluster, posterior_of(flomarriage ~ edges + triangles))
@@ -73,6 +78,19 @@ test_that("constraints, missing ties and direct draws travel whole", {
   expect_same_on(cluster, run)
   fit <- suppressMessages(run(seeded()))
   expect_same_on(cluster, \(control) gof(fit, nsim = 20, control = control, verbose = TRUE))
+})
+
+test_that("fits of every kind of chain travel whole", {
+  cluster <- local_cluster(workers = 3)
+  expect_same_on(cluster, fitting(with_missing ~ edges + gwesp(0.25, TRUE)))
+  expect_same_on(cluster, fitting(samplk3 ~ edges + mutual + gwesp()))
+  expect_same_on(cluster, fitting(samplk3 ~ mutual + gwesp(0.5, TRUE), constraints = ~odegrees))
+  expect_same_on(cluster, fitting(karate ~ gwesp(0.25, TRUE), constraints = ~degrees))
+  expect_same_on(cluster, fitting(clustering, target.stats = c(70.5, 60)))
+  inner <- samplk3 ~ edges + mutual + F(~ gwesp(0.5, TRUE), ~ nodematch("group"))
+  expect_same_on(cluster, fitting(inner))
+  bounded <- fitting(flomarriage ~ edges, constraints = ~ degeneracy(2, at_most = TRUE))
+  expect_same_on(cluster, bounded, force.main = TRUE)
 })
 
 test_that("chains that keep up shell indices travel whole", {

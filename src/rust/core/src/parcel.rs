@@ -18,7 +18,7 @@ pub trait Task: Sync {
     fn run(&self, job: Self::Job, runner: &Runner) -> Result<Self::Done>;
 
     /// The plain data from which [`Self::serve`] builds the task again.
-    fn recipe(&self) -> impl Serialize;
+    fn recipe(&self, jobs: &[Self::Job]) -> impl Serialize;
 
     /// Takes the recipe out of the parcel, builds the task and has the parcel run it.
     fn serve(parcel: Parcel, runner: &Runner) -> Result<Bytes>;
@@ -38,7 +38,7 @@ impl Cluster {
     /// The jobs are dealt out in turn, since their lengths may fall from first to last.
     pub fn run<T: Task>(&self, task: &T, jobs: Vec<T::Job>) -> Result<Vec<T::Done>> {
         let (count, workers) = (jobs.len(), self.workers.min(jobs.len()));
-        let shared = pack(&(T::NAME, task.recipe()));
+        let shared = pack(&(T::NAME, task.recipe(&jobs)));
         let parcel = |worker| {
             let hand: Vec<&T::Job> = jobs.iter().skip(worker).step_by(workers).collect();
             [&shared[..], &pack(&hand)].concat()

@@ -65,7 +65,7 @@ impl Task for ExchangeLeg<'_> {
         self.1.walk(self.0, walker, runner)
     }
 
-    fn recipe(&self) -> impl Serialize {
+    fn recipe(&self, _: &[Self::Job]) -> impl Serialize {
         let Exchange { problem, options, prior, settings, ceiling, untied, starts, timing, .. } =
             self.0;
         let Prior { mean, precision, free, offsets, .. } = prior;

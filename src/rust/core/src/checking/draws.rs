@@ -100,7 +100,7 @@ impl Task for Draws<'_> {
         self.source.draw(share, runner, |graph, counts| self.keeper.keep(graph, counts, runner))
     }
 
-    fn recipe(&self) -> impl Serialize {
+    fn recipe(&self, _: &[Self::Job]) -> impl Serialize {
         (self.keeper.recipe(), self.space, self.proposal, self.theta, self.plan)
     }
 
@@ -132,7 +132,7 @@ impl Task for Predictive<'_> {
         simulate(&simulation, runner, |graph, counts| self.keeper.keep(graph, counts, runner))
     }
 
-    fn recipe(&self) -> impl Serialize {
+    fn recipe(&self, _: &[Self::Job]) -> impl Serialize {
         let Simulation { space, start, correlation, proposal, .. } = self.like;
         (self.keeper.recipe(), space, start, correlation, proposal)
     }

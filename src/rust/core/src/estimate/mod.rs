@@ -20,6 +20,7 @@ mod trace;
 pub use burn_in::burn_in;
 pub use coefs::Standing;
 pub use fit::{Failure, Fit, LogLik, Method, Outcome, Sample, Trouble};
+pub(crate) use monte_carlo::spread::RoundTask;
 pub use problem::{Options, Problem};
 pub(crate) use simulate::{Plan, Share, Source};
 pub use simulate::{Simulation, simulate};

@@ -26,7 +26,7 @@ pub struct Sampler<'a> {
     pub model: &'a Model,
     pub space: &'a Space,
     pub(super) cells: Cells,
-    pub(super) proposal: Proposal,
+    pub proposal: Proposal,
     pub(super) all_free: bool,
     pub(super) conserving: Option<conserving::Moves>,
 }

@@ -4,6 +4,7 @@ use super::NEAR;
 use super::controls::{Controls, Correction, DRAWS_PER_CONTROL, Pulls};
 use super::fence::Fence;
 use super::run::Run;
+use super::spread::record_all;
 use crate::error::Result;
 use crate::estimate::Problem;
 use crate::estimate::comparisons::Comparisons;
@@ -142,7 +143,7 @@ impl<'a> Ensemble<'a> {
                 )
             }),
         };
-        let records = runner.map(&mut self.chains, |chain| run.record(chain, &kernel, runner))?;
+        let records = record_all(&run, &kernel, &mut self.chains, runner)?;
         let mut all =
             Draws { interval: run.interval, pull_cost: pull_cost / interval, ..Draws::default() };
         for record in records {

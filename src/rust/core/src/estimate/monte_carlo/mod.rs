@@ -16,6 +16,7 @@ pub(super) mod round;
 mod run;
 pub(super) mod sandwich;
 mod search;
+pub(super) mod spread;
 pub(super) mod start;
 mod steer;
 
