@@ -1,44 +1,40 @@
-# Threads beside local clusters: Rscript bench/parallel.R
-# Seconds on the clock, the least of 3 runs. Every run must give one thread's result.
+# What a cluster takes off the session, and what that costs: Rscript bench/parallel.R
+# CPU seconds on one thread, and with two local workers, which must give the same result.
 
 library(ergmrs)
 source("bench/timing.R")
 
-utils::data("faux.magnolia.high", "faux.mesa.high", package = "ergm")
+utils::data("faux.magnolia.high", package = "ergm")
 magnolia <- faux.magnolia.high ~ edges + nodematch("Grade") + nodematch("Sex") + gwesp(0.25, TRUE)
-mesa <- faux.mesa.high ~ edges + nodematch("Grade") + gwesp(0.25, TRUE)
 fit <- ergmrs(magnolia, control = list(seed = 1))
 
 work <- list(
-  `Fit, magnolia, precision 0.005` = function(control) {
-    coef(ergmrs(magnolia, control = c(control, precision = 0.005)))
+  `Fit, magnolia, precision 0.01` = function(control) {
+    coef(ergmrs(magnolia, control = c(control, precision = 0.01)))
   },
-  `2,000 draws, magnolia` = function(control) {
-    simulate(fit, 2000, output = "stats", control = control)
+  `The same, without its log-likelihood` = function(control) {
+    coef(ergmrs(magnolia, eval.loglik = FALSE, control = c(control, precision = 0.01)))
   },
-  `Posterior, mesa, ESS 200` = function(control) {
-    ergmrs_bayes(mesa, ess = 200, control = control)$draws
+  `300 draws, magnolia` = function(control) {
+    simulate(fit, 300, output = "stats", control = control)
+  },
+  `Posterior, karate` = function(control) {
+    ergmrs_bayes(karate ~ edges + gwesp(0.25, TRUE), ess = 2000, control = control)$draws
   }
 )
 
-options(socketOptions = "no-delay")
-sockets <- parallel::makeCluster(2)
-daemons <- mirai::make_cluster(2)
-settings <- list(
-  `1 thread` = list(threads = 1),
-  `2 threads` = list(threads = 2),
-  `2 socket workers` = list(threads = 1, parallel = sockets),
-  `2 mirai workers` = list(threads = 1, parallel = daemons)
-)
+cluster <- parallel::makeCluster(2)
+invisible(parallel::clusterCall(cluster, requireNamespace, "ergmrs"))
+workers_cpu <- function() unlist(parallel::clusterEvalQ(cluster, sum(proc.time()[1:2])))
 
 rows <- lapply(names(work), function(name) {
-  runs <- replicate(3, lapply(settings, \(control) timed(work[[name]](c(control, seed = 1)))))
-  for (run in runs) {
-    stopifnot(!run$failed, identical(run$value, runs[[1]]$value))
-  }
-  seconds <- apply(runs, 1, function(three) min(vapply(three, .subset2, 0, "wall")))
-  data.frame(Work = name, as.list(signif(seconds, 2)), check.names = FALSE)
+  alone <- timed(work[[name]](list(seed = 1, threads = 1)))
+  before <- workers_cpu()
+  spread <- timed(work[[name]](list(seed = 1, threads = 1, parallel = cluster)))
+  stopifnot(!alone$failed, identical(spread$value, alone$value))
+  seconds <- signif(c(alone$cpu, spread$cpu, workers_cpu() - before), 2)
+  names(seconds) <- c("No cluster", "Session", "Worker 1", "Worker 2")
+  data.frame(Work = name, as.list(seconds), check.names = FALSE)
 })
 print_markdown(do.call(rbind, rows))
-parallel::stopCluster(sockets)
-parallel::stopCluster(daemons)
+parallel::stopCluster(cluster)
