@@ -215,7 +215,10 @@ impl Graph {
     #[inline(always)]
     fn common_places(&self, first: usize, second: usize) -> Option<u64> {
         let (sought, len) = (self.lists.get(first), self.lists.len(second));
-        (sought.len().max(len) <= SHORT).then(|| self.lists.places_of(second, sought))
+        if sought.len().max(len) > SHORT {
+            return None;
+        }
+        Some(self.lists.places_of(second, sought))
     }
 
     /// Only at a hub is a visit to the other end's list worth its cache miss.

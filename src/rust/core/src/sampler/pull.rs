@@ -95,7 +95,7 @@ impl Chain {
         mut visit: impl FnMut(f64, &[Entry]),
     ) {
         let mut sum = Accumulator::new(sums);
-        let stride = (self.free_ties().len() / 64).clamp(1, 3);
+        let stride = (self.free_ties().len() / 64).clamp(1, 4);
         for place in
             (self.fixed_ties + below(&mut self.random, stride)..self.ties.len()).step_by(stride)
         {

@@ -140,9 +140,9 @@ impl<'a> Node<'a> {
             self.interval = interval.max(memory / 3.0).ceil() as u64;
             self.cost = self.interval as f64 + pull_cost;
         }
-        // A small model may have two modes anywhere on the way, and it is cheap to wait for them.
-        let draws =
-            draws.max((30.0 * ensemble.memory).min(20_000.0) as usize / self.interval as usize);
+        // A slow model may have two modes anywhere on the way. If it is small, waiting is cheap.
+        let wait = (30.0 * (ensemble.memory - 6.0 * ensemble.sweep())).clamp(0.0, 20_000.0);
+        let draws = draws.max(wait as usize / self.interval as usize);
         let (mut fence, mut restarts) = (ensemble.fence(&kernel), 0);
         while self.draws() < draws {
             if !fence.run(&mut self.chain, &kernel, self.interval, runner)? && restarts < 5 {
