@@ -48,6 +48,19 @@ test_that("a bound that only the first samples suggest is given up", {
   }
 })
 
+test_that("chains that move between two modes find the estimate, and say so", {
+  terms <- network_of(c(combn(6, 2)), 8) ~ edges + triangle
+  fits <- lapply(1:5, function(seed) {
+    tryCatch(fit_with_warnings(terms, control = seeded(seed)), ergmrs_degenerate = function(e) NULL)
+  })
+  fits <- Filter(function(fit) "ergmrs_two_modes" %in% names(fit$warnings), fits)
+  expect_gte(length(fits), 3)
+  for (fit in fits) {
+    # From a sum over the 2^28 graphs.
+    expect_lt(max(abs(coef(fit) - c(-1.5220, 0.8438)) / standard_errors(fit)), 0.2)
+  }
+})
+
 test_that("a coefficient that grows as its decay shrinks is named", {
   # No node of karate is an isolate.
   expect_error(
