@@ -36,7 +36,7 @@ pub fn conserving_draws<T: Send>(
     let sampler = Sampler::new(&model, &space, Proposal::Tnt);
     // Tuned to the observed graph, the moves would favour it over the draws.
     let blank = Chain::new(&sampler, Graph::empty(frame), split(random));
-    let kernel = sampler.kernel(Vec::new(), &blank);
+    let kernel = sampler.kernel(Vec::new(), &blank).reversible();
 
     let complemented = 2 * observed.tie_count() as u64 > frame.dyad_count();
     let start = Graph::new(frame, ties_or_complement(observed, complemented));

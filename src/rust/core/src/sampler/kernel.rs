@@ -92,6 +92,11 @@ impl Kernel<'_> {
         &self.weights
     }
 
+    /// Makes moves that keep the number of ties reversible: ties no longer take turns.
+    pub fn reversible(self) -> Self {
+        Self { stride: 0, ..self }
+    }
+
     /// Makes the rule exact for other weights, and leaves its moves tuned to the old ones.
     pub fn reweigh(&mut self, weights: impl IntoIterator<Item = f64>) {
         self.weights.clear();

@@ -145,7 +145,7 @@ impl Moves {
         let side = self.anchored_side().unwrap_or_else(|| either_side(coin(&mut chain.random)));
         chain.phase = chain.phase.wrapping_add(kernel.stride);
         let mut trail = Trail::new(chain, &mut scratch, kernel.sampler);
-        trail.in_turn = !self.conserved.bounded && choice >= tuning.cycles;
+        trail.in_turn = kernel.stride > 0 && !self.conserved.bounded && choice >= tuning.cycles;
         let walker = self.walker(tuning, kernel);
         let walked = if choice < tuning.cycles {
             walker.cycle(&mut trail, side)
