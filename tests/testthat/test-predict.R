@@ -30,10 +30,10 @@ test_that("unconditional predictions do not depend on the order of the dyads", {
 
 test_that("unconditional predictions match the closed form of a model with reciprocity", {
   fit <- ergmrs(samplk3 ~ edges + mutual)
-  p <- predict(fit, conditional = FALSE, nsim = 400, seed = 1)$p
-  expect_lt(max(abs(p - 56 / 306)), 0.04)
+  p <- predict(fit, conditional = FALSE, nsim = 1600, seed = 1)$p
+  expect_lt(max(abs(p - 56 / 306)), 0.03)
   expect_equal(mean(p), 56 / 306, tolerance = 0.02)
-  again <- predict(fit, FALSE, nsim = 400, seed = 1, control = control.ergmrs(threads = 1))
+  again <- predict(fit, FALSE, nsim = 1600, seed = 1, control = control.ergmrs(threads = 1))
   expect_identical(again$p, p)
   independent <- ergmrs(flomarriage ~ edges + nodecov("wealth"))
   expect_equal(predict(independent, conditional = FALSE), predict(independent))
