@@ -20,8 +20,8 @@
 #' * `ergmrs_degenerate`: the model's graphs jump between sparse and nearly complete. The message
 #'   suggests another model, and `plot()` on the condition shows the two modes.
 #' * `ergmrs_slow_mixing`: the simulated graphs change too slowly for a fit to finish.
-#' * `ergmrs_unsettled`: the coefficients kept moving, or one grew without bound while its decay made
-#'   up for it.
+#' * `ergmrs_unsettled`: the coefficients kept moving, or one grew without bound while its decay
+#'   made up for it.
 #' * `ergmrs_impossible`: an infinite offset rules the observed network out.
 #'
 #' These carry `coefficients`, the last values tried, and `samples`, a data frame of the last

@@ -30,8 +30,8 @@ standard errors are the logistic regression's.
 \item \code{ergmrs_degenerate}: the model's graphs jump between sparse and nearly complete. The message
 suggests another model, and \code{plot()} on the condition shows the two modes.
 \item \code{ergmrs_slow_mixing}: the simulated graphs change too slowly for a fit to finish.
-\item \code{ergmrs_unsettled}: the coefficients kept moving, or one grew without bound while its decay made
-up for it.
+\item \code{ergmrs_unsettled}: the coefficients kept moving, or one grew without bound while its decay
+made up for it.
 \item \code{ergmrs_impossible}: an infinite offset rules the observed network out.
 }
 
