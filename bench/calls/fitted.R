@@ -87,7 +87,10 @@ checking_cases <- alist(
     ergmrs(model, estimate = "MPLE", control = naive),
     ergm(model, estimate = "MPLE")
   ),
-  "MPLE, with Godambe's errors" = ergmrs(model, estimate = "MPLE", control = one),
+  "MPLE, with Godambe's errors" = pair(
+    ergmrs(model, estimate = "MPLE", control = one),
+    ergm(model, estimate = "MPLE", control = control.ergm(MPLE.covariance.method = "Godambe"))
+  ),
   "`ergmrs_margins()`" = ergmrs_margins(ours)
 )
 
