@@ -127,6 +127,13 @@ impl Births {
             })
             .collect();
         self.mix = Mix::fitted(&chances);
+        if !graph.frame().directed {
+            // Ties in triangles live longest, so closing births get more than their share. In a
+            // directed graph too many of them miss for that to pay.
+            let [plain, closing] = [self.mix.plain, 1.4 * self.mix.closing].map(f64::sqrt);
+            self.mix.closing = closing / (plain + closing);
+            self.mix.plain = 1.0 - self.mix.closing;
+        }
     }
 }
 
