@@ -7,7 +7,7 @@
 #' @param threads How many threads to use; by default, as many as there are cores.
 #' @param init Starting coefficients, with `NA` for those left to the fit.
 #' @param precision A fit stops when every coefficient's Monte Carlo error is at most this many
-#'   standard errors. Halving it takes four times as long.
+#'   standard errors. Halving it takes up to four times as long.
 #' @param proposal `"mixed"` proposes ties where the model makes them likely, such as those that
 #'   close a two-path. `"tnt"` is the classic tie/no-tie sampler, often far slower.
 #' @param force.main Whether to sample even where the estimate has a formula.

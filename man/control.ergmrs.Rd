@@ -27,7 +27,7 @@ too. One seed gives identical results on any number of threads.}
 \item{init}{Starting coefficients, with \code{NA} for those left to the fit.}
 
 \item{precision}{A fit stops when every coefficient's Monte Carlo error is at most this many
-standard errors. Halving it takes four times as long.}
+standard errors. Halving it takes up to four times as long.}
 
 \item{proposal}{\code{"mixed"} proposes ties where the model makes them likely, such as those that
 close a two-path. \code{"tnt"} is the classic tie/no-tie sampler, often far slower.}

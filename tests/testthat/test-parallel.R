@@ -68,7 +68,7 @@ for (kind in c("PSOCK", "FORK", "mirai")) {
 }
 
 test_that("constraints, missing ties and direct draws travel whole", {
-  cluster <- local_cluster(workers = 3)
+  cluster <- local_cluster()
   for (constraints in c(~edges, ~degrees, ~ bd(maxout = 17), ~ fixedas(present = cbind(1, 2)))) {
     expect_same_on(cluster, simulating(clustering, c(-3.3, 1.1), constraints = constraints))
   }
@@ -81,7 +81,7 @@ test_that("constraints, missing ties and direct draws travel whole", {
 })
 
 test_that("fits of every kind of chain travel whole", {
-  cluster <- local_cluster(workers = 3)
+  cluster <- local_cluster()
   expect_same_on(cluster, fitting(with_missing ~ edges + gwesp(0.25, TRUE)))
   expect_same_on(cluster, fitting(samplk3 ~ edges + mutual + gwesp()))
   expect_same_on(cluster, fitting(samplk3 ~ mutual + gwesp(0.5, TRUE), constraints = ~odegrees))
