@@ -7,8 +7,8 @@
 
 use crate::error::Result;
 use crate::estimate::Problem;
-use crate::graph::{Graph, Node};
-use crate::random::{Random, uniform};
+use crate::graph::{Dyad, Graph, Node};
+use crate::random::{Random, split, uniform};
 use crate::runner::Runner;
 use crate::sampler::mixing::dense_dot;
 use crate::terms::{Change, Reach, Toggle, dot};
@@ -33,21 +33,19 @@ pub fn outweighs(
     let threshold = dense_dot(&problem.counts, weights) + log_normaliser;
     let mut counters = model.counters().select(|_, counter| counter.reach() == Reach::Dyad);
     counters.attach(observed);
-    let mut change = Change::default();
-    let mut fill = |size: usize, lift: f64| -> Result<(Graph, f64)> {
+    let fill = |size: usize, lift: f64, random: &mut Random| -> Result<(Graph, f64)> {
+        let (mut counters, mut change) = (counters.clone(), Change::default());
         let (mut graph, mut log_chance) = (observed.clone(), 0.0);
         for &tail in &nodes[..size] {
             runner.check()?;
-            for &head in nodes[..size].iter().filter(|&&head| graph_has_dyad(observed, tail, head))
-            {
-                let dyad = observed.frame().dyad(tail, head);
-                if problem.space.free.contains(dyad) {
+            for dyad in nodes[..size].iter().map(|&head| Dyad { tail, head }) {
+                if observed.frame().has(dyad) && problem.space.free.contains(dyad) {
                     change.clear();
                     counters.change(observed, Toggle { dyad, tied: false }, &mut change);
                     let chance = 1.0 / (1.0 + (-lift - dot(change.entries(), independent)).exp());
                     let tied = uniform(random) < chance;
                     log_chance += if tied { chance } else { 1.0 - chance }.ln();
-                    if tied != graph.has(tail, head) {
+                    if tied != graph.has(tail, dyad.head) {
                         graph.toggle(dyad);
                     }
                 }
@@ -64,7 +62,7 @@ pub fn outweighs(
     // Larger cliques are tried only while each tie in them is worth more than in the last.
     let (mut size, mut worth) = (nodes.len().min(32), f64::NEG_INFINITY);
     loop {
-        let (graph, evidence) = fill(size, LIFTS[4])?;
+        let (graph, evidence) = fill(size, LIFTS[4], random)?;
         if evidence > threshold + 0.5 && is_far(&graph) {
             return Ok(true);
         }
@@ -75,11 +73,13 @@ pub fn outweighs(
         }
         (size, worth) = ((2 * size).min(nodes.len()).min(LARGEST_FILLED), now);
     }
-    for lift in &LIFTS[..4] {
-        let (graph, evidence) = fill(nodes.len().min(256), *lift)?;
-        if evidence > threshold + 3.0 && is_far(&graph) {
-            return Ok(true);
-        }
+    let lifts: Vec<_> = LIFTS[..4].iter().map(|&lift| (lift, split(random))).collect();
+    let found = runner.map(lifts, |(lift, mut random)| {
+        let (graph, evidence) = fill(nodes.len().min(256), lift, &mut random)?;
+        Ok(evidence > threshold + 3.0 && is_far(&graph))
+    })?;
+    if found.contains(&true) {
+        return Ok(true);
     }
     for hubs in 1..=MOST_HUBS {
         let graph = hubs_alone(problem, &nodes[..nodes.len().min(LARGEST_FILLED / 4)], hubs);
@@ -97,14 +97,9 @@ fn hubs_alone(problem: &Problem, nodes: &[Node], hubs: usize) -> Graph {
     let (frame, (hubs, others)) = (observed.frame(), nodes.split_at(hubs.min(nodes.len())));
     let pairs =
         hubs.iter().flat_map(|&hub| others.iter().flat_map(move |&to| [(hub, to), (to, hub)]));
-    let spokes =
-        pairs.filter(|&(a, b)| graph_has_dyad(observed, a, b)).map(|(a, b)| frame.dyad(a, b));
+    let spokes = pairs.map(|(tail, head)| Dyad { tail, head }).filter(|&dyad| frame.has(dyad));
     let fixed = observed.ties().filter(|&tie| !free.contains(tie));
     Graph::new(frame, fixed.chain(spokes.filter(|&dyad| free.contains(dyad))))
-}
-
-fn graph_has_dyad(graph: &Graph, tail: Node, head: Node) -> bool {
-    graph.frame().can_join(tail, head) && (graph.frame().directed || tail < head)
 }
 
 /// The nodes in an order whose every beginning holds both modes.

@@ -135,18 +135,19 @@ impl<'a> Path<'a> {
     fn lay_out(&self, from: f64, to: f64, random: &mut Random) -> Vec<Node<'a>> {
         let (half, mut nodes) = ((to - from) / 2.0, Vec::new());
         for (ensemble, sign) in self.ensembles.iter().zip([-half, half]) {
-            for (&(node, weight, smaller), chain) in
-                RULE.iter().rev().zip(ensemble.chains.iter().cycle())
-            {
+            let mut chains = ensemble.chains.iter().cycle();
+            for &(node, weight, smaller) in RULE.iter().rev() {
                 let place = from + half * (1.0 + node);
-                if place < 1.0 || !self.ends_level {
-                    nodes.push(Node::new(
-                        ensemble,
-                        chain.fork(random),
-                        place,
-                        sign * weight,
-                        sign * (weight - smaller),
-                    ));
+                let copies = match place {
+                    1.0.. if self.ends_level => 0,
+                    // In a slow model most of the work is here, and two threads can share it.
+                    0.9.. if ensemble.memory > 5000.0 => 2,
+                    _ => 1,
+                };
+                for chain in chains.by_ref().take(copies) {
+                    let share = sign / copies as f64;
+                    let (weight, excess) = (share * weight, share * (weight - smaller));
+                    nodes.push(Node::new(ensemble, chain.fork(random), place, weight, excess));
                 }
             }
         }

@@ -125,7 +125,7 @@ impl<'a> Node<'a> {
         if self.slopes.is_empty() {
             self.chain.run(
                 &ensemble.sampler.kernel(weights.clone(), &self.chain),
-                (5.0 * settling) as u64,
+                ((5.0 - 2.0 * self.place) * settling) as u64,
                 runner,
             )?;
         }
