@@ -170,6 +170,13 @@ impl Graph {
         }
     }
 
+    /// Says that the dyad's ends will soon be looked at. In a large graph a step would otherwise
+    /// spend most of its time waiting for them.
+    #[inline(always)]
+    pub fn prefetch(&self, dyad: Dyad) {
+        self.entries(dyad).into_iter().for_each(|(row, _)| self.lists.prefetch(row));
+    }
+
     /// The tie must be absent.
     #[inline(always)]
     pub fn add(&mut self, tie: Dyad) {

@@ -59,6 +59,7 @@ impl Births {
     }
 
     /// A dyad that may be tied already, or not be free. `choice` is uniform on [0, 1).
+    /// Plain births do not depend on the graph, so a caller may keep one `ahead` of its turn.
     #[inline(always)]
     pub fn draw(
         &self,
@@ -66,10 +67,14 @@ impl Births {
         graph: &Graph,
         ties: &[Dyad],
         choice: f64,
+        ahead: Option<&mut Option<Dyad>>,
         random: &mut Random,
     ) -> Option<Dyad> {
         if choice < self.mix.plain {
-            self.draw_plain(cells, random.next_u64(), random)
+            let drawn = self.draw_plain(cells, random.next_u64(), random);
+            let Some(ahead) = ahead else { return drawn };
+            drawn.inspect(|&dyad| graph.prefetch(dyad));
+            std::mem::replace(ahead, drawn)
         } else if ties.is_empty() {
             None
         } else if choice < self.mix.plain + self.mix.closing {

@@ -100,11 +100,13 @@ impl Chain {
         if kernel.leaps {
             repeat(steps.div_ceil(4), runner, || self.step_leap(kernel, judge))?;
         }
+        let (cells, word) = (&kernel.sampler.cells, self.random.next_u64());
+        let mut ahead = kernel.births.draw_plain(cells, word, &mut self.random);
         if J::READS_CHANGE {
-            return repeat(steps, runner, || self.step_toggle(kernel, judge));
+            return repeat(steps, runner, || self.step_toggle(kernel, judge, &mut ahead));
         }
         self.change.abbreviate(self.drift.len());
-        let outcome = repeat(steps, runner, || self.step_toggle(kernel, judge));
+        let outcome = repeat(steps, runner, || self.step_toggle(kernel, judge, &mut ahead));
         self.change.abbreviate(0);
         expand(&mut self.pending, &mut self.drift);
         kernel.sampler.cells.expand(&mut self.pending_rows, &mut self.drift);

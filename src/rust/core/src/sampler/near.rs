@@ -36,6 +36,7 @@ pub fn for_each_near(
                 note(graph.senders(middle));
             }
         }
+        heads.iter().for_each(|&head| graph.prefetch(Dyad { tail, head }));
         heads.drain(..).for_each(|head| visit(Dyad { tail, head }));
     }
     Ok(())

@@ -3,11 +3,17 @@
 use rand::Rng;
 
 use super::{Chain, Judge, Kernel, Move};
+use crate::graph::Dyad;
 use crate::terms::{Toggle, dot};
 
 impl Chain {
     #[inline(always)]
-    pub(super) fn step_toggle<J: Judge>(&mut self, kernel: &Kernel, judge: &mut J) {
+    pub(super) fn step_toggle<J: Judge>(
+        &mut self,
+        kernel: &Kernel,
+        judge: &mut J,
+        ahead: &mut Option<Dyad>,
+    ) {
         let sampler = kernel.sampler;
         let free_ties = self.ties.len() - self.fixed_ties;
         let bits = self.random.next_u32();
@@ -19,6 +25,7 @@ impl Chain {
         // The phase sweeps the list, so that ties take turns. A birth goes where a death would undo it.
         let with_this = free_ties + usize::from(!dying);
         let place = self.fixed_ties + self.turn(with_this);
+        self.ties.get(place + 4).inspect(|&&tie| self.graph.prefetch(tie));
         let dyad = if dying {
             if free_ties == 0 {
                 return;
@@ -31,6 +38,7 @@ impl Chain {
                 &self.graph,
                 &self.ties,
                 choice,
+                Some(ahead),
                 &mut self.random,
             ) {
                 Some(dyad)

@@ -108,7 +108,9 @@ pub fn steer(
             continue;
         }
         coefs.theta = stepped(model, &coefs.theta, &mean);
-        if size(&mean) < 6.0 * noise + enough {
+        // In a large network a move that is small for each tie leaves less than a round can mend.
+        let slight = if pass > 0 { ensembles[0].sweep() / 3000.0 } else { 0.0 };
+        if size(&mean) < 6.0 * noise + slight.max(enough) {
             break;
         }
     }

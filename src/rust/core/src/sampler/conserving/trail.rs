@@ -113,7 +113,8 @@ impl<'a> Trail<'a> {
         let hole = places.last().map(|place| *fixed_ties + place);
         exchange(ties);
         hole.inspect(|&hole| ties.swap(hole, count));
-        let dyad = births.draw(&self.sampler.cells, graph, &ties[..count], uniform(random), random);
+        let dyad =
+            births.draw(&self.sampler.cells, graph, &ties[..count], uniform(random), None, random);
         hole.inspect(|&hole| ties.swap(hole, count));
         exchange(ties);
         dyad.filter(|&dyad| {
