@@ -121,10 +121,13 @@ impl<'a> Ensemble<'a> {
         let steps = (wanted * self.coef_memory.max(plain_interval) / CHAINS as f64)
             .max(3.0 * self.memory)
             .max(self.least_steps);
-        let (pull_interval, pull_cost) = Controls::spacing(&self.chains[0], &kernel, self.memory);
+        let (spacing, pull_cost) = Controls::spacing(&self.chains[0], &kernel, self.memory);
+        // A round that counts on its pulls needs enough of them to regress on.
+        let for_pulls = spacing * (2 * DRAWS_PER_CONTROL * theta.len() / CHAINS) as f64;
+        let steps = if self.gain > 3.0 { steps.max(for_pulls) } else { steps };
         // Where pulls explain nearly all, the run is as short as it may be, and fewer will do.
-        let pull_interval = (pull_interval * (self.gain / 6.0).sqrt().clamp(1.0, 2.5))
-            .max(self.least_steps / 400.0);
+        let widening = (self.gain / 6.0).sqrt().min(steps / for_pulls).clamp(1.0, 2.5);
+        let pull_interval = (spacing * widening).max(self.least_steps / 400.0);
         let pulls = (CHAINS as f64 * steps / pull_interval) as usize;
         let controlled = self.controlled && pulls >= DRAWS_PER_CONTROL * theta.len();
         let interval = if controlled { pull_interval } else { plain_interval };

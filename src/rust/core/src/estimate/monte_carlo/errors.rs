@@ -17,6 +17,8 @@ pub struct Estimate {
     pub monte_carlo_covariance: DMatrix<f64>,
     /// The largest Monte Carlo error, in standard errors.
     pub error: f64,
+    /// What it would be if all rounds had been drawn at the estimate.
+    pub steady_error: f64,
 }
 
 impl Estimate {
@@ -60,8 +62,9 @@ impl Estimate {
         let of_tails: f64 = controlled
             .map(|(round, share)| share * share * round.distance(&round.theta, theta) / round.size)
             .sum();
-        let worst = of_coefs.iter().chain(&of_spreads).copied().fold(of_tails.max(1e-12), f64::max);
-        Self { covariance, monte_carlo_covariance, error: worst.sqrt() }
+        let steady = of_coefs.iter().chain(&of_spreads).copied().fold(1e-12, f64::max);
+        let (error, steady_error) = (steady.max(of_tails).sqrt(), steady.sqrt());
+        Self { covariance, monte_carlo_covariance, error, steady_error }
     }
 }
 

@@ -173,7 +173,7 @@ impl Pool {
         // Control variates may do less for the standard errors than for the estimate.
         let drawn: f64 = self.rounds.iter().map(|(round, _)| round.size).sum();
         let gain = if self.rounds.len() > 1 {
-            (1.3 * have / drawn).clamp(1.0, ensemble.gain)
+            (1.3 * estimate.steady_error.powi(-2) / drawn).clamp(1.0, ensemble.gain)
         } else {
             ensemble.gain
         };
