@@ -6,6 +6,10 @@ use crate::graph::{Dyad, Graph, Node};
 use crate::runner::Runner;
 use crate::terms::Reach;
 
+/// Dyads are visited in batches, so that their lists can be fetched so many visits ahead.
+const BATCH: usize = 256;
+pub const AHEAD: usize = 8;
+
 /// Visits each once.
 #[inline]
 pub fn for_each_near(
@@ -14,15 +18,18 @@ pub fn for_each_near(
     runner: &Runner,
     mut visit: impl FnMut(Dyad),
 ) -> Result<()> {
-    let (frame, mut heads) = (graph.frame(), Vec::new());
+    let (frame, mut found) = (graph.frame(), Vec::new());
+
     let mut seen_from = vec![Node::MAX; frame.size()];
     for tail in 0..frame.nodes {
         runner.check()?;
+        let soon = graph.neighbours((tail + 2).min(frame.nodes - 1), Out);
+        soon.iter().for_each(|&head| graph.prefetch(Dyad { tail, head }));
         let mut note = |nodes: &[Node]| {
             for &head in nodes {
                 let first = std::mem::replace(&mut seen_from[head as usize], tail) != tail;
                 if first & (frame.directed | (tail < head)) & frame.can_join(tail, head) {
-                    heads.push(head);
+                    found.push(Dyad { tail, head });
                 }
             }
         };
@@ -36,8 +43,13 @@ pub fn for_each_near(
                 note(graph.senders(middle));
             }
         }
-        heads.iter().for_each(|&head| graph.prefetch(Dyad { tail, head }));
-        heads.drain(..).for_each(|head| visit(Dyad { tail, head }));
+        if found.len() >= BATCH || tail + 1 == frame.nodes {
+            for (place, &dyad) in found.iter().enumerate() {
+                found.get(place + AHEAD).inspect(|&&dyad| graph.prefetch(dyad));
+                visit(dyad);
+            }
+            found.clear();
+        }
     }
     Ok(())
 }

@@ -6,7 +6,7 @@
 
 use super::chain::expand;
 use super::far::FarDyads;
-use super::near::{for_each_near, is_near};
+use super::near::{AHEAD, for_each_near, is_near};
 use super::{Chain, Kernel};
 use crate::error::Result;
 
@@ -71,7 +71,9 @@ impl Chain {
                         sum.add(dyad, cells.row_of(dyad), 1.0);
                     }
                 })?;
-                for (dyad, weight) in kernel.sample_dyads(far_draws, random) {
+                let drawn: Vec<_> = kernel.sample_dyads(far_draws, random).collect();
+                for (place, &(dyad, weight)) in drawn.iter().enumerate() {
+                    drawn.get(place + AHEAD).inspect(|(dyad, _)| graph.prefetch(*dyad));
                     if !is_near(graph, reach, dyad) {
                         sum.add(dyad, cells.row_of(dyad), weight);
                     }
