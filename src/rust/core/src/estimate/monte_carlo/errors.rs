@@ -57,6 +57,9 @@ impl Estimate {
         // A standard error's relative error is half its variance's.
         let of_spreads =
             errors_of_variances.component_div(&variances.map(|v| (2.0 * SPREAD_SHARE * v).powi(2)));
+        // One that hangs on rare graphs might never settle, so it gets twice a plain sample at most.
+        let drawn: f64 = rounds.iter().map(|(round, _)| round.size).sum();
+        let of_spreads = of_spreads.map(|spread| spread.min(2.0 / drawn));
         // Reweighting leans on the sample's tails, of which control variates say nothing.
         let controlled = rounds.iter().filter(|(round, _)| round.worth > round.size);
         let of_tails: f64 = controlled
