@@ -11,7 +11,8 @@ use crate::sampler::Chain;
 use crate::sampler::mixing::{Mixing, dense_dot};
 use crate::terms::{Entry, Reach, SparseRows};
 
-const LEAST_DRAWS: usize = 32;
+/// The line's direction, in its parts with and without dependence, and its origin.
+const MAIN_CONTROLS: usize = 3;
 
 pub struct Line {
     pub origin: Vec<f64>,
@@ -36,7 +37,7 @@ impl Line {
             kept.map(|(weight, kept)| if kept && weight.abs() < 1e5 { weight } else { 0.0 })
                 .collect()
         };
-        let parts: [Vec<f64>; 3] =
+        let parts: [Vec<f64>; MAIN_CONTROLS] =
             [part(&direction, true), part(&direction, false), part(&origin, false)];
         let mut sums = SparseRows::default();
         (0..origin.len())
@@ -101,9 +102,12 @@ impl<'a> Node<'a> {
     /// Samples until there are so many draws.
     pub fn extend(&mut self, line: &Line, draws: usize, runner: &Runner) -> Result<()> {
         let ensemble = self.ensemble;
-        // Near a bound the slope comes from rare graphs, which a few draws would miss.
-        let for_rare = if line.reaches_bound { 1e5 / ensemble.sweep() } else { 0.0 };
-        let draws = draws.max((for_rare as usize).clamp(LEAST_DRAWS, 12 * LEAST_DRAWS));
+        // Near a bound the slope comes from rare graphs, which a few draws would miss. In a huge
+        // network the pulls explain nearly all of it.
+        let (for_rare, usual) = (1e5 / ensemble.sweep(), 6e6 / ensemble.sweep());
+        let least =
+            if line.reaches_bound { for_rare.clamp(32.0, 384.0) } else { usual.clamp(16.0, 32.0) };
+        let draws = draws.max(least as usize);
         if draws <= self.draws() {
             return Ok(());
         }
@@ -168,7 +172,7 @@ impl<'a> Node<'a> {
         let mut slopes = DMatrix::from_column_slice(draws, 1, &self.slopes);
         self.spread = slopes.variance().max(0.0).sqrt();
         if let Some(first) = self.pulls.first() {
-            let controls = first.len().min(draws / DRAWS_PER_CONTROL);
+            let controls = first.len().min(MAIN_CONTROLS.max(draws / DRAWS_PER_CONTROL));
             let pulls =
                 DMatrix::from_fn(draws, controls, |draw, control| self.pulls[draw][control]);
             slopes -= explain(&slopes, &pulls, 4, 1.0).0;
