@@ -1,4 +1,4 @@
-# Speed and accuracy of sampling on fibers, for docs/benchmarks-calls.md and docs/fibers.md.
+# Speed and accuracy of sampling on fibers, for docs/benchmarks.md and docs/fibers.md.
 #
 #   Rscript bench/fiber.R [mixing] [steps] [constructive]
 #

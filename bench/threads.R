@@ -1,12 +1,12 @@
 # What a second thread gains on the suite, on an idle machine: Rscript bench/threads.R
-# Wall seconds for the fits of seeds 1 to 10, each the quicker of two runs.
+# Mean wall seconds for the fits of seeds 1 to 10.
 timing <- new.env()
 sys.source("bench/timing.R", timing)
 source("bench/models.R")
 
 wall <- function(model, threads) {
-  quicker <- function(seed) min(replicate(2, timing$time_fit(model, seed, threads)$wall))
-  mean(vapply(1:10, quicker, 0))
+  seconds <- function(seed) timing$time_fit(model, seed, threads)$wall
+  mean(vapply(1:10, seconds, 0))
 }
 
 one <- vapply(models, wall, 0, threads = 1)

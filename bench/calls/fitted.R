@@ -87,16 +87,11 @@ checking_cases <- alist(
     ergmrs(model, estimate = "MPLE", control = naive),
     ergm(model, estimate = "MPLE")
   ),
-  "MPLE, with Godambe's errors" = ergmrs(model, estimate = "MPLE", control = one),
-  "`ergmrs_margins()`" = ergmrs_margins(ours)
-)
-
-# ergm takes minutes over these on the largest network.
-godambe_cases <- alist(
-  "MPLE" = pair(
+  "MPLE, with Godambe's errors" = pair(
     ergmrs(model, estimate = "MPLE", control = one),
     ergm(model, estimate = "MPLE", control = control.ergm(MPLE.covariance.method = "Godambe"))
-  )
+  ),
+  "`ergmrs_margins()`" = ergmrs_margins(ours)
 )
 
 quiet <- function(code) utils::capture.output(code)
@@ -115,10 +110,6 @@ fitted_sections <- list(
   "Checks and predictions, larger" = list(
     cases = checking_cases,
     inputs = fitted(c("clubs", "magnolia"), models)
-  ),
-  "Godambe's errors by simulation" = list(
-    cases = godambe_cases,
-    inputs = fitted(c("sampson", "clubs"), models)
   ),
   "Results" = list(
     cases = alist(
