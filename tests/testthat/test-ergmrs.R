@@ -89,6 +89,20 @@ test_that("dyad-independent fits are logistic regressions, with offsets and miss
   )
 })
 
+test_that("a log-likelihood from samples of the dyads matches the sum over all of them", {
+  withr::local_seed(1)
+  people <- data.frame(name = 1:1500, x = stats::rnorm(1500))
+  sums <- outer(people$x, people$x, `+`)
+  pairs <- upper.tri(sums)
+  tied <- pairs & stats::runif(length(sums)) < stats::plogis(sums - 7)
+  nw <- ergmrs_network(as.data.frame(which(tied, arr.ind = TRUE)), people, directed = FALSE)
+  fit <- ergmrs(nw ~ edges + nodecov("x"), control = seeded(force.main = TRUE))
+  log_odds <- (coef(fit)[[1]] + coef(fit)[[2]] * sums)[pairs]
+  whole <- sum(stats::dbinom(tied[pairs], 1, stats::plogis(log_odds), log = TRUE))
+  expect_lt(abs(logLik(fit) - whole), 4 * fit$loglik$error)
+  expect_true(fit$loglik$error > 0 && fit$loglik$error < 0.5)
+})
+
 test_that("the pseudo-likelihood estimate is a regression's, with Godambe's errors", {
   regression <- regress(tied ~ partners)
   pseudo <- function(...) {

@@ -16,7 +16,13 @@ pub fn split(parent: &mut Random) -> Random {
 /// Uniform on `0..bound`, with a bias of at most `bound / 2^64`.
 #[inline]
 pub fn below(random: &mut Random, bound: usize) -> usize {
-    ((u128::from(random.next_u64()) * bound as u128) >> 64) as usize
+    scaled(random.next_u64(), bound)
+}
+
+/// The place in `0..bound` that lies as far along it as `word` does among all words.
+#[inline(always)]
+pub fn scaled(word: u64, bound: usize) -> usize {
+    ((u128::from(word) * bound as u128) >> 64) as usize
 }
 
 /// Two independent uniform numbers from one draw, with a bias of at most `first * second / 2^64`.

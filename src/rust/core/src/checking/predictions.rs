@@ -149,7 +149,7 @@ impl<'a> Conditional<'a> {
             return Ok(None);
         }
         let mut near = (Vec::new(), Vec::new());
-        for_each_near(graph, reach, runner, |dyad| {
+        for_each_near(graph, reach, runner, |Toggle { dyad, .. }| {
             near.extend(dyads.binary_search(&dyad).ok().map(|place| (place, dyad)));
         })?;
         Ok(Some(near))

@@ -90,7 +90,7 @@ impl<'a> DyadTable<'a> {
         let (graph, free, reach) = (self.graph, self.free, self.counters.reach());
         let classes = self.classes.clone();
         let mut not_far = FxHashMap::<(usize, usize), u64>::default();
-        for_each_near(graph, reach, runner, |dyad| {
+        for_each_near(graph, reach, runner, |Toggle { dyad, .. }| {
             if free.contains(dyad) {
                 *not_far.entry(classes.pair_of(dyad)).or_default() += 1;
                 self.add(dyad, 1.0);

@@ -6,9 +6,6 @@ use super::bits::Bits;
 use super::lists::{Lists, SHORT};
 use super::{Dyad, Frame, Node};
 
-/// Bit rows of up to so many words are quicker to intersect than lists of any length.
-const FEW_WORDS: usize = 8;
-
 /// Which of a node's ties are meant. In an undirected graph both mean all of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
@@ -27,10 +24,10 @@ pub struct Graph {
     frame: Frame,
     tie_count: usize,
     /// Out-neighbours by node and then, if directed, in-neighbours; in no order.
-    lists: Lists,
+    pub(super) lists: Lists,
     first_in_row: usize,
     /// The same rows, unless the graph is large.
-    bits: Bits,
+    pub(super) bits: Bits,
 }
 
 impl Graph {
@@ -103,71 +100,15 @@ impl Graph {
         if self.bits.words > 0 {
             self.bits.has(row, other)
         } else if self.lists.len(row) <= SHORT {
-            self.lists.places_of(row, &[other]) != 0
+            self.lists.holds(row, other)
         } else {
             self.links_from_hub(node, side, other)
         }
     }
 
-    /// Visits the nodes that neighbour both `a` and `b` on the given sides.
     #[inline(always)]
-    pub fn for_each_common(&self, a: (Node, Side), b: (Node, Side), mut visit: impl FnMut(Node)) {
-        let (first, second) = (self.row(a.0, a.1), self.row(b.0, b.1));
-        if self.has_few_words() {
-            self.bits.for_each_common([first], [second], visit);
-        } else if let Some(mut places) = self.common_places(first, second) {
-            while places != 0 {
-                visit(self.lists.get(second)[places.trailing_zeros() as usize]);
-                places &= places - 1;
-            }
-        } else {
-            self.for_each_common_of_hub(a, b, &mut visit);
-        }
-    }
-
-    #[inline(always)]
-    pub fn count_common(&self, a: (Node, Side), b: (Node, Side)) -> usize {
-        let (first, second) = (self.row(a.0, a.1), self.row(b.0, b.1));
-        if self.has_few_words() {
-            self.bits.count_common(first, second)
-        } else if let Some(places) = self.common_places(first, second) {
-            places.count_ones() as usize
-        } else {
-            self.count_common_of_hub(a, b)
-        }
-    }
-
-    /// Visits the middles of the two-paths between two nodes, whatever the ties' directions.
-    /// Each comes with a number of paths, and may come again with more.
-    #[inline(always)]
-    pub fn for_each_between(&self, a: Node, b: Node, mut visit: impl FnMut(Node, u32)) {
-        const SIDES: [Side; 2] = [Side::Out, Side::In];
-        if !self.frame.directed {
-            self.for_each_common(
-                (a, Side::Out),
-                (b, Side::Out),
-                #[inline(always)]
-                |middle| visit(middle, 1),
-            );
-        } else if self.has_few_words() {
-            let [a, b] = [a, b].map(|node| SIDES.map(|side| self.row(node, side)));
-            self.bits.for_each_common(
-                a,
-                b,
-                #[inline(always)]
-                |middle| {
-                    let ties = |[out, into]: [usize; 2]| {
-                        u32::from(self.bits.has(out, middle))
-                            + u32::from(self.bits.has(into, middle))
-                    };
-                    visit(middle, ties(a) * ties(b));
-                },
-            );
-        } else {
-            for (first, second) in SIDES.into_iter().flat_map(|a| SIDES.map(|b| (a, b))) {
-                self.for_each_common((a, first), (b, second), |middle| visit(middle, 1));
-            }
-        }
+    pub fn outgrows_cache(&self) -> bool {
+        self.bits.words == 0
     }
 
     /// Says that the dyad's ends will soon be looked at. In a large graph a step would otherwise
@@ -203,29 +144,14 @@ impl Graph {
         if self.has(dyad.tail, dyad.head) { self.remove(dyad) } else { self.add(dyad) }
     }
 
-    #[inline]
-    fn row(&self, node: Node, side: Side) -> usize {
+    #[inline(always)]
+    pub(super) fn row(&self, node: Node, side: Side) -> usize {
         node as usize + if side == Side::In { self.first_in_row } else { 0 }
     }
 
     #[inline]
     fn entries(&self, tie: Dyad) -> [(usize, Node); 2] {
         [(self.row(tie.tail, Side::Out), tie.head), (self.row(tie.head, Side::In), tie.tail)]
-    }
-
-    #[inline(always)]
-    fn has_few_words(&self) -> bool {
-        (1..=FEW_WORDS).contains(&self.bits.words)
-    }
-
-    /// If both lists are short, the places in the second of the nodes in the first.
-    #[inline(always)]
-    fn common_places(&self, first: usize, second: usize) -> Option<u64> {
-        let (sought, len) = (self.lists.get(first), self.lists.len(second));
-        if sought.len().max(len) > SHORT {
-            return None;
-        }
-        Some(self.lists.places_of(second, sought))
     }
 
     /// Only at a hub is a visit to the other end's list worth its cache miss.
@@ -237,39 +163,6 @@ impl Graph {
             near.contains(&other)
         }
     }
-
-    fn for_each_common_of_hub(
-        &self,
-        a: (Node, Side),
-        b: (Node, Side),
-        visit: &mut dyn FnMut(Node),
-    ) {
-        let (few, many) = self.shorter_first(a, b);
-        if self.prefers_bits(few) {
-            return self.bits.for_each_common([self.row(a.0, a.1)], [self.row(b.0, b.1)], visit);
-        }
-        let nodes = self.neighbours(few.0, few.1).iter();
-        nodes.filter(|&&node| self.links(many.0, many.1, node)).for_each(|&node| visit(node));
-    }
-
-    fn count_common_of_hub(&self, a: (Node, Side), b: (Node, Side)) -> usize {
-        let (few, many) = self.shorter_first(a, b);
-        if self.prefers_bits(few) {
-            return self.bits.count_common(self.row(a.0, a.1), self.row(b.0, b.1));
-        }
-        let nodes = self.neighbours(few.0, few.1).iter();
-        nodes.filter(|&&node| self.links(many.0, many.1, node)).count()
-    }
-
-    #[inline(always)]
-    fn prefers_bits(&self, (node, side): (Node, Side)) -> bool {
-        (1..=self.degree(node, side)).contains(&self.bits.words)
-    }
-
-    #[inline(always)]
-    fn shorter_first(&self, a: (Node, Side), b: (Node, Side)) -> ((Node, Side), (Node, Side)) {
-        if self.degree(a.0, a.1) <= self.degree(b.0, b.1) { (a, b) } else { (b, a) }
-    }
 }
 
 #[cfg(test)]
@@ -277,12 +170,13 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+    use crate::graph::{Overlaps, with_overlaps};
     use crate::random::{below, seeded};
 
     #[test]
     fn every_storage_agrees_with_a_set_of_ties() {
         let mut random = seeded(1);
-        for nodes in [50, 200, 400, 700, 5000] {
+        for nodes in [50, 100, 200, 400, 700, 5000] {
             for frame in [Frame::undirected(nodes), Frame::directed(nodes)] {
                 let count = nodes.min(100) as usize;
                 let busy: Vec<Node> =
@@ -307,10 +201,13 @@ mod tests {
                     assert_eq!(found, between);
                     assert_eq!(graph.count_common((a, Side::Out), (b, Side::In)), between.len());
                     assert_eq!(graph.has(a, b), has(a, b));
-                    let links =
-                        |a, b| u32::from(has(a, b)) + u32::from(frame.directed && has(b, a));
+                    let links = |a, b| u32::from(has(a, b)) + u32::from(has(b, a));
                     let mut paths = 0;
-                    graph.for_each_between(a, b, |k, count| paths += (k + 1) * count);
+                    with_overlaps!(graph, |overlaps| overlaps.for_each_between(
+                        a,
+                        b,
+                        |k, count| paths += (k + 1) * count
+                    ));
                     assert_eq!(
                         paths,
                         busy.iter().map(|&k| (k + 1) * links(a, k) * links(k, b)).sum()

@@ -10,10 +10,18 @@ use super::Node;
 const CHUNK: usize = 12;
 /// The longest list whose places fit in a word.
 pub const SHORT: usize = 5 * CHUNK;
-/// Each list has a line of cells: its length, how far its nodes have moved from their first
-/// place, their room there, a spare cell, and that first place. So zeros are an empty list.
+/// Each list has a line of cells: those named below, and then a home for its nodes.
 const LINE: usize = 16;
-const FIRST_PLACE: usize = LINE - CHUNK;
+const LENGTH: usize = 0;
+/// How far from home the nodes are, and the distance and size of the room kept for them elsewhere.
+const AWAY: usize = 1;
+const ROOM_AWAY: usize = 2;
+const ROOM: usize = 3;
+const HOME: usize = LINE - CHUNK;
+/// A list that shrinks to this length comes home, where it costs no second cache miss.
+const HOMING: usize = CHUNK - 4;
+/// What fills the room past the end of a list.
+const NOBODY: Node = Node::MAX;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Lists {
@@ -24,12 +32,13 @@ pub struct Lists {
 
 impl Lists {
     pub fn new(lists: usize) -> Self {
-        Self { lines: vec![u32x16::ZERO; lists] }
+        let empty = std::array::from_fn(|cell| if cell < HOME { 0 } else { NOBODY });
+        Self { lines: vec![u32x16::new(empty); lists] }
     }
 
     #[inline(always)]
     pub fn len(&self, list: usize) -> usize {
-        self.cells()[list * LINE] as usize
+        self.cells()[list * LINE + LENGTH] as usize
     }
 
     #[inline(always)]
@@ -38,42 +47,49 @@ impl Lists {
         &self.cells()[start..start + len]
     }
 
-    /// A bit for each place that holds one of the `sought`. The list must be [`SHORT`].
+    /// The list must be [`SHORT`].
     #[inline(always)]
-    pub fn places_of(&self, list: usize, sought: &[Node]) -> u64 {
-        let (start, len) = self.span(list);
-        let (mut places, mut done) = (self.search_chunk(start, sought), CHUNK);
-        while done < len {
-            places |= self.search_chunk(start + done, sought) << done;
-            done += CHUNK;
-        }
-        places & ((1 << len) - 1)
+    pub fn holds(&self, list: usize, node: Node) -> bool {
+        self.places_of(list, &[[node]]) != 0
+    }
+
+    /// A bit for each place of the second list whose node is in the first. Both must be [`SHORT`].
+    #[inline(always)]
+    pub fn common_places(&self, first: usize, second: usize) -> u64 {
+        // Seeking four nodes at a time makes the loop's length easier to guess.
+        let (start, len) = self.span(first);
+        let sought = &self.cells()[start..start + len.max(1).next_multiple_of(4)];
+        self.places_of::<4>(second, sought.as_chunks().0)
     }
 
     #[inline(always)]
     pub fn push(&mut self, list: usize, node: Node) {
         let (mut start, len) = self.span(list);
-        if len >= CHUNK.max(self.cells()[list * LINE + 2] as usize) {
-            start = self.grow(list);
+        if len >= CHUNK {
+            start = self.make_room(list);
         }
         self.cells_mut()[start + len] = node;
-        self.cells_mut()[list * LINE] += 1;
+        self.cells_mut()[list * LINE + LENGTH] += 1;
     }
 
     /// The node must be listed. The last takes its place.
     #[inline(always)]
     pub fn remove(&mut self, list: usize, node: Node) {
         let (start, len) = self.span(list);
-        // Places past the end hold old nodes, but those come after the one that is sought.
+
         let mut first = start;
         let place = loop {
-            match self.search_chunk(first, &[node]) {
+            match self.search_chunk(first, &[[node]]) {
                 0 => first += CHUNK,
                 places => break first + places.trailing_zeros() as usize,
             }
         };
         self.cells_mut()[place] = self.cells()[start + len - 1];
-        self.cells_mut()[list * LINE] -= 1;
+        self.cells_mut()[start + len - 1] = NOBODY;
+        self.cells_mut()[list * LINE + LENGTH] -= 1;
+        if (len == HOMING + 1) & (start != list * LINE + HOME) {
+            self.relocate(list, 0);
+        }
     }
 
     /// Starts to bring a list into the cache.
@@ -99,32 +115,90 @@ impl Lists {
 
     #[inline(always)]
     fn span(&self, list: usize) -> (usize, usize) {
-        let line = &self.cells()[list * LINE..list * LINE + 2];
-        (list * LINE + FIRST_PLACE + line[1] as usize, line[0] as usize)
+        let line = self.lines[list].as_array();
+        (list * LINE + HOME + line[AWAY] as usize, line[LENGTH] as usize)
     }
 
-    /// Moves a full list to twice the room, and returns its new start.
+    /// Takes a list from home to its room, which is doubled if it is full. Returns the list's start.
+    #[inline]
+    fn make_room(&mut self, list: usize) -> usize {
+        let (home, line) = (list * LINE + HOME, *self.lines[list].as_array());
+        let mut away = line[ROOM_AWAY];
+        if line[LENGTH] >= line[ROOM] {
+            let (start, room) = (self.cells().len(), 2 * line[LENGTH]);
+            self.lines.resize((start + room as usize).div_ceil(LINE), u32x16::splat(NOBODY));
+            away = u32::try_from(start - home).expect("the lists fit in 16 GB");
+            self.cells_mut()[list * LINE + ROOM_AWAY] = away;
+            self.cells_mut()[list * LINE + ROOM] = room;
+        }
+        if away != line[AWAY] {
+            self.relocate(list, away);
+        }
+        home + away as usize
+    }
+
     #[cold]
-    fn grow(&mut self, list: usize) -> usize {
-        let ((old, len), start) = (self.span(list), self.cells().len());
-        self.lines.resize((start + 2 * len).div_ceil(LINE), u32x16::ZERO);
-        self.cells_mut().copy_within(old..old + len, start);
-        let moved =
-            u32::try_from(start - list * LINE - FIRST_PLACE).expect("the lists fit in 16 GB");
-        self.cells_mut()[list * LINE + 1..][..2].copy_from_slice(&[moved, 2 * len as u32]);
-        start
+    fn relocate(&mut self, list: usize, away: u32) {
+        let ((start, len), cells) = (self.span(list), self.cells_mut());
+        cells.copy_within(start..start + len, list * LINE + HOME + away as usize);
+        cells[start..start + len].fill(NOBODY);
+        cells[list * LINE + AWAY] = away;
     }
 
     #[inline(always)]
-    fn search_chunk(&self, start: usize, sought: &[Node]) -> u64 {
+    fn places_of<const N: usize>(&self, list: usize, sought: &[[Node; N]]) -> u64 {
+        let (start, len) = self.span(list);
+        let (mut places, mut done) = (self.search_chunk(start, sought), CHUNK);
+        while done < len {
+            places |= self.search_chunk(start + done, sought) << done;
+            done += CHUNK;
+        }
+        places & ((1 << len) - 1)
+    }
+
+    #[inline(always)]
+    fn search_chunk<const N: usize>(&self, start: usize, sought: &[[Node; N]]) -> u64 {
         let nodes: &[Node; CHUNK] = self.cells()[start..].first_chunk().expect("room is in chunks");
         let mut hits = [u32x4::ZERO; CHUNK / 4];
-        for &node in sought {
-            for (hits, &lane) in hits.iter_mut().zip(nodes.as_chunks().0) {
-                *hits |= u32x4::new(lane).simd_eq(u32x4::splat(node));
+        for group in sought {
+            for &node in group {
+                for (hits, &lane) in hits.iter_mut().zip(nodes.as_chunks().0) {
+                    *hits |= u32x4::new(lane).simd_eq(u32x4::splat(node));
+                }
             }
         }
         let [low, middle, high] = hits;
         u64::from(low.to_bitmask() | middle.to_bitmask() << 4 | high.to_bitmask() << 8)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{below, seeded};
+
+    #[test]
+    fn lists_that_swell_and_shrink_keep_their_nodes_and_their_room() {
+        let (mut lists, mut plain, mut random) = (Lists::new(2), [vec![], vec![]], seeded(1));
+        for step in 0..40_000 {
+            let (list, node) = (below(&mut random, 2), below(&mut random, SHORT) as Node);
+            let place = plain[list].iter().position(|&held| held == node);
+            assert_eq!(lists.holds(list, node), place.is_some());
+            match (place, (step / (400 + 100 * list)).is_multiple_of(2)) {
+                (None, true) => {
+                    lists.push(list, node);
+                    plain[list].push(node);
+                }
+                (Some(place), false) => {
+                    lists.remove(list, node);
+                    plain[list].swap_remove(place);
+                }
+                _ => {}
+            }
+            assert_eq!(lists.get(list), plain[list]);
+            let common = plain[1].iter().zip(0..).filter(|(node, _)| plain[0].contains(node));
+            assert_eq!(lists.common_places(0, 1), common.map(|(_, place)| 1 << place).sum());
+        }
+        assert!(lists.lines.len() <= 2 * (1 + 2 + 3 + 6));
     }
 }

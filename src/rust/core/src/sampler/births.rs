@@ -5,9 +5,10 @@ use rand::Rng;
 use super::alias::Alias;
 use super::cells::Cells;
 use super::shortlist::Shortlist;
+use super::upcoming::Upcoming;
 use crate::graph::Side::Out;
-use crate::graph::{Dyad, Graph, Node};
-use crate::random::{Random, below, coin, two_below};
+use crate::graph::{Dyad, Graph, Overlaps, with_overlaps};
+use crate::random::{Random, below, coin, scaled, uniform};
 use crate::terms::dot;
 
 /// How often a birth follows the dyad-independent terms, closes a two-path, or returns a tie.
@@ -28,7 +29,8 @@ pub struct Births {
     plain: Vec<f64>,
     /// By group of the shortlist, what it adds to that chance.
     listed: Vec<f64>,
-    /// Among the cells and then the groups. None if no dyad is free.
+    /// The chances of the cells and then of the groups, and a draw among them if any dyad is free.
+    masses: Vec<f64>,
     cell_choice: Option<Alias>,
 }
 
@@ -54,12 +56,11 @@ impl Births {
             masses.push(*listed * group.dyads.len() as f64);
         }
         let total: f64 = masses.iter().sum();
-        plain.iter_mut().chain(&mut listed).for_each(|chance| *chance /= total);
-        Self { mix: Mix::PLAIN, plain, listed, cell_choice: Alias::new(masses) }
+        plain.iter_mut().chain(&mut listed).chain(&mut masses).for_each(|chance| *chance /= total);
+        Self { mix: Mix::PLAIN, plain, listed, cell_choice: Alias::new(masses.clone()), masses }
     }
 
     /// A dyad that may be tied already, or not be free. `choice` is uniform on [0, 1).
-    /// Plain births do not depend on the graph, so a caller may keep one `ahead` of its turn.
     #[inline(always)]
     pub fn draw(
         &self,
@@ -67,31 +68,59 @@ impl Births {
         graph: &Graph,
         ties: &[Dyad],
         choice: f64,
-        ahead: Option<&mut Option<Dyad>>,
+        upcoming: Option<&mut Upcoming>,
         random: &mut Random,
     ) -> Option<Dyad> {
         if choice < self.mix.plain {
-            let drawn = self.draw_plain(cells, random.next_u64(), random);
-            let Some(ahead) = ahead else { return drawn };
-            drawn.inspect(|&dyad| graph.prefetch(dyad));
-            std::mem::replace(ahead, drawn)
+            match upcoming {
+                Some(upcoming) => upcoming.plain(self, cells, graph, random),
+                None => self.draw_plain(cells, random),
+            }
         } else if ties.is_empty() {
             None
         } else if choice < self.mix.plain + self.mix.closing {
-            draw_closing(graph, ties, random)
+            let word = match upcoming {
+                Some(upcoming) => upcoming.closing(graph, ties, random),
+                None => random.next_u64(),
+            };
+            draw_closing(graph, ties, word, random)
         } else {
             Some(ties[below(random, ties.len())].reversed())
         }
     }
 
     #[inline(always)]
-    pub fn draw_plain(&self, cells: &Cells, word: u64, random: &mut Random) -> Option<Dyad> {
-        let cell = self.cell_choice.as_ref()?.draw(word);
+    pub fn draw_plain(&self, cells: &Cells, random: &mut Random) -> Option<Dyad> {
+        let cell = self.cell_choice.as_ref()?.draw(random.next_u64());
         let Some(group) = cell.checked_sub(cells.cells.len()) else {
             return Some(cells.draw(cell, random));
         };
         let dyads = &cells.shortlist.groups[group].dyads;
         Some(dyads[below(random, dyads.len())])
+    }
+
+    /// So many plain births, spread evenly over the cells and over the tails and heads of each.
+    /// Sums over them are then free of most of the noise that differences between nodes would add.
+    pub fn spread_plain(&self, cells: &Cells, draws: u64, random: &mut Random) -> Vec<Dyad> {
+        /// The golden ratio, whose multiples fill the circle most evenly.
+        const TURN: u64 = 0x9E37_79B9_7F4A_7C15;
+        let (mut next, mut across, mut drawn) = (uniform(random), random.next_u64(), Vec::new());
+        for (cell, mass) in self.masses.iter().enumerate().filter(|(_, mass)| **mass > 0.0) {
+            let share = mass * draws as f64;
+            while next < share {
+                let along = |count: usize| ((next / share * count as f64) as usize).min(count - 1);
+                drawn.push(match cell.checked_sub(cells.cells.len()) {
+                    None => cells.pick(cell, |tails, heads| (along(tails), scaled(across, heads))),
+                    Some(group) => {
+                        let dyads = &cells.shortlist.groups[group].dyads;
+                        dyads[along(dyads.len())]
+                    }
+                });
+                (next, across) = (next + 1.0, across.wrapping_add(TURN));
+            }
+            next -= share;
+        }
+        drawn
     }
 
     #[inline(always)]
@@ -182,14 +211,25 @@ pub fn log_odds(cells: &Cells, weights: &[f64]) -> impl Iterator<Item = f64> {
     by_row.into_iter().map(move |sum| sum + rest).chain(by_group)
 }
 
+/// The place of the tie that a random word picks, and what is left of the word. The place may lie
+/// past the end, so that a few ties more or less seldom change it.
+#[inline(always)]
+pub fn first_leg(word: u64, ties: usize) -> (usize, u64) {
+    let grain = 1 << ties.ilog2().saturating_sub(7);
+    let room = (ties + grain - 1) & !(grain - 1);
+    (scaled(word, room), word.wrapping_mul(room as u64))
+}
+
 /// Walks along a random tie and on along another, whatever their directions.
 #[inline(always)]
-fn draw_closing(graph: &Graph, ties: &[Dyad], random: &mut Random) -> Option<Dyad> {
-    let (place, backwards) = two_below(random, ties.len(), 2);
+pub fn draw_closing(graph: &Graph, ties: &[Dyad], word: u64, random: &mut Random) -> Option<Dyad> {
+    let (place, rest) = first_leg(word, ties.len());
+    let place = if place < ties.len() { place } else { below(random, ties.len()) };
+    let backwards = (rest >> 63) as usize;
     let ends = [ties[place].tail, ties[place].head];
     let (start, middle) = (ends[backwards], ends[1 - backwards]);
     let (outs, ins) = (graph.neighbours(middle, Out), graph.senders(middle));
-    let next = below(random, outs.len() + ins.len());
+    let next = scaled(rest << 1, outs.len() + ins.len());
     let end = if next < outs.len() { outs[next] } else { ins[next - outs.len()] };
     let frame = graph.frame();
     let (tail, head) = if frame.directed && coin(random) { (end, start) } else { (start, end) };
@@ -200,16 +240,22 @@ fn draw_closing(graph: &Graph, ties: &[Dyad], random: &mut Random) -> Option<Dya
 #[inline(always)]
 pub fn closing_paths(graph: &Graph, Dyad { tail, head }: Dyad) -> f64 {
     let mut sum = 0.0;
-    let degree = |node: Node| graph.tie_ends(node) as u32;
-    graph.for_each_between(
-        tail,
-        head,
-        #[inline(always)]
-        |middle, paths| {
-            sum += f64::from(paths) / f64::from(degree(middle));
-        },
-    );
-    if graph.frame().directed { sum / 2.0 } else { sum }
+    if graph.frame().directed {
+        with_overlaps!(graph, |overlaps| overlaps.for_each_between(
+            tail,
+            head,
+            #[inline(always)]
+            |middle, paths| sum += f64::from(paths) / f64::from(2 * graph.tie_ends(middle) as u32)
+        ));
+    } else {
+        with_overlaps!(graph, |overlaps| overlaps.for_each_common(
+            (tail, Out),
+            (head, Out),
+            #[inline(always)]
+            |middle| sum += 1.0 / f64::from(graph.degree(middle, Out) as u32)
+        ));
+    }
+    sum
 }
 
 fn mixed(chances: &[f64; 3], shares: [f64; 3]) -> f64 {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::shortlist::Shortlist;
 use crate::graph::{Dyad, Frame, Graph, Node};
-use crate::random::{Random, below, two_below};
+use crate::random::{Random, two_below};
 use crate::space::FreeDyads;
 use crate::terms::{Change, Counter, Counters, Entry, Model, Partition, Reach, SparseRows, Toggle};
 
@@ -77,6 +77,10 @@ impl Cells {
                 row_at[b * classes.classes() + a] = cell.row;
             }
         }
+        // An even spread over a cell's nodes is then one over their values too.
+        if let Some(counter) = guiding.iter().next() {
+            classes.sort_members(|node| counter.position(node).unwrap_or(0.0));
+        }
         let cells = Self {
             frame,
             classes,
@@ -111,13 +115,24 @@ impl Cells {
     /// Uniform over a cell. A block may hold a few dyads that are not free.
     #[inline(always)]
     pub fn draw(&self, cell: usize, random: &mut Random) -> Dyad {
+        self.pick(
+            cell,
+            #[inline(always)]
+            |tails, heads| two_below(random, tails, heads),
+        )
+    }
+
+    /// The dyad of a cell whose tail and head `choose` picks, among so many of each. A list of
+    /// dyads counts as tails with one head each.
+    #[inline(always)]
+    pub fn pick(&self, cell: usize, choose: impl FnOnce(usize, usize) -> (usize, usize)) -> Dyad {
         let Cell { pair: (a, b), listed, .. } = &self.cells[cell];
         if !listed.is_empty() {
-            return listed[below(random, listed.len())];
+            return listed[choose(listed.len(), 1).0];
         }
         let (tails, heads) = (self.classes.members(*a), self.classes.members(*b));
         let same = usize::from(a == b);
-        let (tail, head) = two_below(random, tails.len(), heads.len() - same);
+        let (tail, head) = choose(tails.len(), heads.len() - same);
         self.frame.dyad(tails[tail], heads[head + (same & usize::from(head >= tail))])
     }
 }

@@ -4,6 +4,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+use super::upcoming::Upcoming;
 use super::{Judge, Kernel, Metropolis, Move, Sampler};
 use crate::error::Result;
 use crate::graph::{Dyad, Graph};
@@ -100,13 +101,12 @@ impl Chain {
         if kernel.leaps {
             repeat(steps.div_ceil(4), runner, || self.step_leap(kernel, judge))?;
         }
-        let (cells, word) = (&kernel.sampler.cells, self.random.next_u64());
-        let mut ahead = kernel.births.draw_plain(cells, word, &mut self.random);
+        let mut upcoming = Upcoming::default();
         if J::READS_CHANGE {
-            return repeat(steps, runner, || self.step_toggle(kernel, judge, &mut ahead));
+            return repeat(steps, runner, || self.step_toggle(kernel, judge, &mut upcoming));
         }
         self.change.abbreviate(self.drift.len());
-        let outcome = repeat(steps, runner, || self.step_toggle(kernel, judge, &mut ahead));
+        let outcome = repeat(steps, runner, || self.step_toggle(kernel, judge, &mut upcoming));
         self.change.abbreviate(0);
         expand(&mut self.pending, &mut self.drift);
         kernel.sampler.cells.expand(&mut self.pending_rows, &mut self.drift);
@@ -151,12 +151,6 @@ impl Chain {
         self.change.apply(&mut self.drift);
         self.relist(places, added);
         true
-    }
-
-    /// Whose turn it is, among so many.
-    #[inline(always)]
-    pub(super) fn turn(&self, count: usize) -> usize {
-        ((u128::from(self.phase) * count as u128) >> 64) as usize
     }
 
     /// Appends a tabled row to the change, for the toggle last evaluated.

@@ -8,14 +8,16 @@ use crate::terms::{Counters, Partition, Reach};
 pub struct FarDyads {
     /// The nodes that the live counters cannot tell apart.
     profiles: Partition,
+    /// For each of those counters in turn, every node's profile.
+    keys: Vec<u64>,
     rows: usize,
-    /// By pair of profiles, and then by tabled row.
+    /// By pair of profiles, and then by tabled row: those not struck yet, and all.
     counts: Vec<f64>,
+    all: Vec<f64>,
 }
 
 impl FarDyads {
-    /// All the free dyads, from which the caller must strike the near ones. None if they are of
-    /// more than `most_kinds` kinds.
+    /// None if the free dyads are of more than `most_kinds` kinds.
     pub fn new(sampler: &Sampler, live: &Counters, graph: &Graph, most_kinds: u64) -> Option<Self> {
         let (cells, free, frame) = (&sampler.cells, &sampler.space.free, graph.frame());
         if live.reach() == Reach::Anywhere
@@ -24,9 +26,11 @@ impl FarDyads {
         {
             return None;
         }
-        let profiles = live.iter().fold(Partition::by_mode(frame), |profiles, counter| {
-            profiles.refined(|node| counter.profile(graph, node))
-        });
+        let keys: Vec<u64> = keys(live, graph).collect();
+        let profiles =
+            keys.chunks(frame.size()).fold(Partition::by_mode(frame), |profiles, keys| {
+                profiles.refined(|node| keys[node as usize])
+            });
         let (kinds, rows) = (profiles.classes(), cells.rows.len());
         if (kinds * kinds * rows) as u64 > most_kinds {
             return None;
@@ -40,7 +44,8 @@ impl FarDyads {
                 counts.filter(|&(_, count)| count > 0.0).collect()
             })
             .collect();
-        let mut far = Self { profiles, rows, counts: vec![0.0; kinds * kinds * rows] };
+        let counts = vec![0.0; kinds * kinds * rows];
+        let mut far = Self { profiles, keys, rows, counts, all: Vec::new() };
         for cell in &cells.cells {
             let within = cell.pair.0 == cell.pair.1;
             // An undirected dyad within a class is met from both its ends.
@@ -56,7 +61,17 @@ impl FarDyads {
         for dyad in free.fixed_listed().into_iter().flat_map(Graph::ties) {
             far.strike(dyad, cells.row_of(dyad));
         }
-        Some(far)
+        Some(Self { all: far.counts.clone(), ..far })
+    }
+
+    /// Whether every node still has the profile that it was counted with.
+    pub fn suits(&self, live: &Counters, graph: &Graph) -> bool {
+        keys(live, graph).eq(self.keys.iter().copied())
+    }
+
+    /// Goes back to all the free dyads, from which the caller must strike the near ones.
+    pub fn restore(&mut self) {
+        self.counts.copy_from_slice(&self.all);
     }
 
     #[inline]
@@ -84,4 +99,9 @@ impl FarDyads {
     fn first_place(&self, (a, b): (usize, usize)) -> usize {
         (a * self.profiles.classes() + b) * self.rows
     }
+}
+
+fn keys(live: &Counters, graph: &Graph) -> impl Iterator<Item = u64> {
+    let nodes = graph.frame().nodes;
+    live.iter().flat_map(move |counter| (0..nodes).map(move |node| counter.profile(graph, node)))
 }

@@ -1,6 +1,5 @@
 //! What chains share: a model on a space, and its transition rule at given coefficients.
 
-use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::births::Births;
@@ -108,20 +107,12 @@ impl Kernel<'_> {
     }
 
     /// The free ones of so many dyads, drawn as the dyad-independent terms favour, each with
-    /// the number of dyads that it stands for. They are spread evenly over the cells.
-    pub fn sample_dyads<'a>(
-        &'a self,
-        draws: u64,
-        random: &'a mut Random,
-    ) -> impl Iterator<Item = (Dyad, f64)> {
-        let (first, stride) = (random.next_u64(), u64::MAX / draws);
-        let words = (0..draws).map(move |draw| first.wrapping_add(draw * stride));
-        words.filter_map(move |word| {
-            let Sampler { cells, all_free, space, .. } = self.sampler;
-            let dyad = self.births.draw_plain(cells, word, random)?;
-            let chance = || self.births.plain_chance(cells, dyad, cells.row_of(dyad));
-            (*all_free || space.free.contains(dyad))
-                .then(|| (dyad, 1.0 / (chance() * draws as f64)))
-        })
+    /// the number of dyads that it stands for.
+    pub fn sample_dyads(&self, draws: u64, random: &mut Random) -> Vec<(Dyad, f64)> {
+        let Sampler { cells, all_free, space, .. } = self.sampler;
+        let drawn = self.births.spread_plain(cells, draws, random).into_iter();
+        let chance = |dyad| self.births.plain_chance(cells, dyad, cells.row_of(dyad));
+        let free = drawn.filter(|&dyad| *all_free || space.free.contains(dyad));
+        free.map(|dyad| (dyad, 1.0 / (chance(dyad) * draws as f64))).collect()
     }
 }

@@ -19,12 +19,15 @@ pub mod near;
 mod pull;
 mod shortlist;
 mod stored;
+mod tally;
 mod toggle;
+mod upcoming;
 
 pub use chain::Chain;
 pub use direct::Direct;
 pub use judge::{Judge, Metropolis, Move};
 pub use kernel::{Kernel, Proposal, Sampler};
+pub use pull::Puller;
 
 #[cfg(test)]
 pub(crate) mod tests;

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::graph::Side::{In, Out};
 use crate::graph::{Dyad, Graph, Node};
 use crate::runner::Runner;
-use crate::terms::Reach;
+use crate::terms::{Reach, Toggle};
 
 /// Dyads are visited in batches, so that their lists can be fetched so many visits ahead.
 const BATCH: usize = 256;
@@ -16,39 +16,41 @@ pub fn for_each_near(
     graph: &Graph,
     reach: Reach,
     runner: &Runner,
-    mut visit: impl FnMut(Dyad),
+    mut visit: impl FnMut(Toggle),
 ) -> Result<()> {
-    let (frame, mut found) = (graph.frame(), Vec::new());
-
+    let frame = graph.frame();
+    let blank = Toggle { dyad: Dyad { tail: 0, head: 0 }, tied: false };
+    let (mut batch, mut found) = (vec![blank; BATCH + frame.size()], 0);
     let mut seen_from = vec![Node::MAX; frame.size()];
     for tail in 0..frame.nodes {
-        runner.check()?;
         let soon = graph.neighbours((tail + 2).min(frame.nodes - 1), Out);
         soon.iter().for_each(|&head| graph.prefetch(Dyad { tail, head }));
-        let mut note = |nodes: &[Node]| {
+        // Each dyad is written down, and then kept or not, which needs no branch.
+        let mut note = |nodes: &[Node], tied: bool| {
             for &head in nodes {
                 let first = std::mem::replace(&mut seen_from[head as usize], tail) != tail;
-                if first & (frame.directed | (tail < head)) & frame.can_join(tail, head) {
-                    found.push(Dyad { tail, head });
-                }
+                batch[found] = Toggle { dyad: Dyad { tail, head }, tied };
+                let is_dyad = (frame.directed | (tail < head)) & frame.can_join(tail, head);
+                found += usize::from(first & is_dyad);
             }
         };
-        note(graph.neighbours(tail, Out));
+        note(graph.neighbours(tail, Out), true);
         if reach >= Reach::Pair {
-            note(graph.senders(tail));
+            note(graph.senders(tail), false);
         }
         if reach >= Reach::TwoPaths {
             for &middle in graph.neighbours(tail, Out).iter().chain(graph.senders(tail)) {
-                note(graph.neighbours(middle, Out));
-                note(graph.senders(middle));
+                note(graph.neighbours(middle, Out), false);
+                note(graph.senders(middle), false);
             }
         }
-        if found.len() >= BATCH || tail + 1 == frame.nodes {
-            for (place, &dyad) in found.iter().enumerate() {
-                found.get(place + AHEAD).inspect(|&&dyad| graph.prefetch(dyad));
-                visit(dyad);
+        if found >= BATCH || tail + 1 == frame.nodes {
+            runner.check()?;
+            let batch = &batch[..std::mem::take(&mut found)];
+            for (place, &toggle) in batch.iter().enumerate() {
+                batch.get(place + AHEAD).inspect(|later| graph.prefetch(later.dyad));
+                visit(toggle);
             }
-            found.clear();
         }
     }
     Ok(())

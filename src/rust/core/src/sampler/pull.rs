@@ -1,19 +1,29 @@
 //! The pseudo-likelihood's score: where resampling every dyad would take the counts, on average.
 //!
 //! Its mean under the model is zero, and it follows the counts closely, so it makes a good
-//! control variate. Toggles that would break a bound on degrees are left out. Where the number of
-//! ties is kept, no toggle is allowed, and there is no pull.
+//! control variate. Toggles that would break a bound on degrees are left out.
 
-use super::chain::expand;
+use nalgebra::DMatrix;
+
 use super::far::FarDyads;
 use super::near::{AHEAD, for_each_near, is_near};
-use super::{Chain, Kernel};
+use super::tally::Tally;
+use super::{Chain, Kernel, Sampler};
 use crate::error::Result;
-
-use crate::graph::{Dyad, Graph, Side};
+use crate::graph::{Graph, Side};
 use crate::random::below;
 use crate::runner::Runner;
-use crate::terms::{Accumulator, Change, Counters, Entry, Reach, SparseRows, Toggle, dot};
+use crate::terms::{Reach, SparseRows, Toggle, dot};
+
+/// Of far dyads, in an exact pull.
+const MOST_KINDS: u64 = 16_000_000;
+
+impl Sampler<'_> {
+    /// Where the number of ties is kept no toggle is allowed, and barriers block most.
+    pub fn has_pulls(&self) -> bool {
+        !self.space.conserved.tie_count() && !self.model.has_barriers()
+    }
+}
 
 /// Which dyads a pull visits one by one. Each way gives the same mean.
 enum Visit {
@@ -24,157 +34,164 @@ enum Visit {
     Favoured(Reach),
 }
 
-impl Chain {
+/// Measures the pulls of one chain's graphs under one kernel.
+pub struct Puller<'a> {
+    kernel: &'a Kernel<'a>,
+    plan: fn(&Kernel, &Chain) -> Visit,
+    visit: Visit,
+    tally: Tally,
+}
+
+impl<'a> Puller<'a> {
+    pub fn new(kernel: &'a Kernel<'a>, chain: &Chain) -> Self {
+        Self::planned(kernel, chain, Visit::quickest)
+    }
+
+    /// One that samples no dyad, whatever that costs.
+    pub fn exact(kernel: &'a Kernel<'a>, chain: &Chain) -> Self {
+        Self::planned(kernel, chain, |kernel, chain| {
+            Visit::exact(kernel, chain, MOST_KINDS).unwrap_or(Visit::All)
+        })
+    }
+
+    fn planned(kernel: &'a Kernel<'a>, chain: &Chain, plan: fn(&Kernel, &Chain) -> Visit) -> Self {
+        Self { kernel, plan, visit: plan(kernel, chain), tally: Tally::new(kernel.sampler) }
+    }
+
     /// About how many dyads [`Self::pull`] visits.
-    pub fn pull_cost(&self, kernel: &Kernel) -> f64 {
+    pub fn visits(&self, chain: &Chain) -> f64 {
         let near = |reach| {
-            self.sweep() / 2 + if reach == Reach::TwoPaths { two_paths(&self.graph) / 2 } else { 0 }
+            (chain.sweep() + if reach == Reach::TwoPaths { two_paths(&chain.graph) } else { 0 }) / 2
         };
-        let all = kernel.sampler.space.free.count();
-        let visits = match self.plan_visit(kernel) {
+        let all = self.kernel.sampler.space.free.count();
+        let visits = match self.visit {
             Visit::All => all,
-            Visit::Near(_) => near(self.counters.reach()) + u64::from(self.graph.frame().nodes),
-            Visit::Favoured(reach) => near(reach) + self.sweep(),
+            Visit::Near(_) => near(chain.counters.reach()) + u64::from(chain.graph.frame().nodes),
+            Visit::Favoured(reach) => near(reach) + chain.sweep(),
         };
         visits.min(all) as f64
     }
 
     /// By slot.
-    pub fn pull(&mut self, kernel: &Kernel, runner: &Runner) -> Result<Vec<f64>> {
-        let (cells, free) = (&kernel.sampler.cells, &kernel.sampler.space.free);
-        let (visit, reach, far_draws) =
-            (self.plan_visit(kernel), self.counters.reach(), self.sweep());
-        let Self { graph, counters, change, random, pending, pending_rows, drift, .. } = self;
-        change.abbreviate(drift.len());
-
-        let mut sum =
-            Sum { kernel, graph, counters, change, by_slot: pending, by_row: pending_rows };
-        let is_free = |dyad| kernel.sampler.all_free || free.contains(dyad);
-        match visit {
-            Visit::All if kernel.sampler.all_free => {
-                graph.frame().dyads().for_each(|dyad| sum.add(dyad, cells.row_of(dyad), 1.0));
+    pub fn pull(&mut self, chain: &mut Chain, runner: &Runner) -> Result<Vec<f64>> {
+        let (kernel, tally) = (self.kernel, &mut self.tally);
+        if matches!(&self.visit, Visit::Near(far) if !far.suits(&chain.counters, &chain.graph)) {
+            self.visit = (self.plan)(kernel, chain);
+        }
+        let Sampler { cells, space, all_free, .. } = kernel.sampler;
+        let (reach, far_draws) = (chain.counters.reach(), chain.sweep());
+        let Chain { graph, counters, random, .. } = chain;
+        let is_free = |toggle: Toggle| *all_free || space.free.contains(toggle.dyad);
+        let mut add = {
+            #[inline(always)]
+            |toggle: Toggle, row: usize, count: f64| {
+                if keeps_bounds(kernel, graph, toggle) {
+                    tally.add((kernel, graph, counters), toggle, [(row, count)]);
+                }
             }
-            Visit::All => free.iter().for_each(|dyad| sum.add(dyad, cells.row_of(dyad), 1.0)),
-            Visit::Near(mut far) => {
-                for_each_near(graph, reach, runner, |dyad| {
-                    if is_free(dyad) {
-                        let row = cells.row_of(dyad);
-                        far.strike(dyad, row);
-                        sum.add(dyad, row, 1.0);
+        };
+        match &mut self.visit {
+            Visit::All => {
+                let mut add = |dyad| {
+                    add(Toggle::of(graph, dyad), cells.row_of(dyad), 1.0);
+                    runner.check()
+                };
+                match all_free {
+                    true => graph.frame().dyads().try_for_each(&mut add)?,
+                    false => space.free.iter().try_for_each(&mut add)?,
+                }
+            }
+            Visit::Near(far) => {
+                far.restore();
+                for_each_near(graph, reach, runner, |toggle| {
+                    if is_free(toggle) {
+                        let row = cells.row_of(toggle.dyad);
+                        far.strike(toggle.dyad, row);
+                        add(toggle, row, 1.0);
                     }
                 })?;
-                far.kinds(graph, reach).for_each(|(dyad, counts)| sum.add_kind(dyad, counts));
+                for (dyad, counts) in far.kinds(graph, reach) {
+                    let counts = counts.iter().copied().enumerate().filter(|row| row.1 > 0.0);
+                    tally.add((kernel, graph, counters), Toggle { dyad, tied: false }, counts);
+                }
             }
-            Visit::Favoured(reach) => {
-                for_each_near(graph, reach, runner, |dyad| {
-                    if is_free(dyad) {
-                        sum.add(dyad, cells.row_of(dyad), 1.0);
+            &mut Visit::Favoured(reach) => {
+                for_each_near(graph, reach, runner, |toggle| {
+                    if is_free(toggle) {
+                        add(toggle, cells.row_of(toggle.dyad), 1.0);
                     }
                 })?;
-                let drawn: Vec<_> = kernel.sample_dyads(far_draws, random).collect();
-                for (place, &(dyad, weight)) in drawn.iter().enumerate() {
+                let drawn = kernel.sample_dyads(far_draws, random);
+                for (place, &(dyad, count)) in drawn.iter().enumerate() {
                     drawn.get(place + AHEAD).inspect(|(dyad, _)| graph.prefetch(*dyad));
                     if !is_near(graph, reach, dyad) {
-                        sum.add(dyad, cells.row_of(dyad), weight);
+                        add(Toggle { dyad, tied: false }, cells.row_of(dyad), count);
                     }
                 }
             }
         }
-        let mut pull = vec![0.0; drift.len()];
-        change.abbreviate(0);
-        expand(pending, &mut pull);
-        cells.expand(pending_rows, &mut pull);
-        Ok(pull)
+        Ok(tally.take(kernel))
     }
 
-    /// Visits a sample of the free ties: how many like it would go if all were resampled, and what
-    /// its going changes in the sums of slots that `loadings` define. Deaths balance births, so on
-    /// average the products of those changes give the pseudo-likelihood's information.
-    pub fn sample_deaths(
-        &mut self,
-        kernel: &Kernel,
-        (loadings, sums): (&SparseRows, usize),
-        mut visit: impl FnMut(f64, &[Entry]),
-    ) {
-        let mut sum = Accumulator::new(sums);
-        let stride = (self.free_ties().len() / 64).clamp(1, 4);
-        for place in
-            (self.fixed_ties + below(&mut self.random, stride)..self.ties.len()).step_by(stride)
-        {
-            let toggle = Toggle { dyad: self.ties[place], tied: true };
-            if !keeps_bounds(kernel, &self.graph, toggle) {
+    /// For a sample of the free ties, a row of what its going changes in the `sums` of slots that
+    /// `loadings` define, times the root of how many like it would go if all were resampled.
+    /// Deaths balance births, so on average the columns' products give the pseudo-likelihood's
+    /// information.
+    pub fn deaths(&self, chain: &mut Chain, loadings: &SparseRows, sums: usize) -> DMatrix<f64> {
+        let (kernel, stride) = (self.kernel, (chain.free_ties().len() / 64).clamp(1, 4));
+        let first = chain.fixed_ties + below(&mut chain.random, stride);
+        let places = (first..chain.ties.len()).step_by(stride);
+        let mut deaths = DMatrix::zeros(places.len(), sums);
+        for (row, place) in places.enumerate() {
+            chain.ties.get(place + AHEAD * stride).inspect(|&&tie| chain.graph.prefetch(tie));
+            let toggle = Toggle { dyad: chain.ties[place], tied: true };
+            if !keeps_bounds(kernel, &chain.graph, toggle) {
                 continue;
             }
-            self.change.clear();
-            self.counters.change(&self.graph, toggle, &mut self.change);
-            self.add_row(kernel, kernel.sampler.cells.row_of(toggle.dyad));
-            loadings.project(self.change.entries(), &mut sum);
-            visit(stride as f64 * chance(dot(self.change.entries(), &kernel.weights)), sum.take());
+            chain.change.clear();
+            chain.counters.change(&chain.graph, toggle, &mut chain.change);
+            chain.add_row(kernel, kernel.sampler.cells.row_of(toggle.dyad));
+            let entries = chain.change.entries();
+            let root = (stride as f64 / (1.0 + (-dot(entries, &kernel.weights)).exp())).sqrt();
+            for entry in entries {
+                for loading in loadings.row(entry.index as usize) {
+                    deaths[(row, loading.index as usize)] += root * entry.value * loading.value;
+                }
+            }
         }
+        deaths
+    }
+}
+
+impl Visit {
+    /// None if there are many dyads, of more than `most_kinds` kinds.
+    fn exact(kernel: &Kernel, chain: &Chain, most_kinds: u64) -> Option<Self> {
+        let (free, sweep) = (&kernel.sampler.space.free, chain.sweep());
+        if free.count() <= 3 * sweep || free.only_listed().is_some() && free.count() <= 20 * sweep {
+            return Some(Self::All);
+        }
+        let far = FarDyads::new(
+            kernel.sampler,
+            &chain.counters,
+            &chain.graph,
+            most_kinds.min(free.count()),
+        )?;
+        Some(Self::Near(Box::new(far)))
     }
 
-    fn plan_visit(&self, kernel: &Kernel) -> Visit {
-        let (free, sweep) = (&kernel.sampler.space.free, self.sweep());
-        if free.count() <= 3 * sweep || free.only_listed().is_some() && free.count() <= 20 * sweep {
-            return Visit::All;
+    fn quickest(kernel: &Kernel, chain: &Chain) -> Self {
+        let sweep = chain.sweep();
+        if let Some(exact) = Self::exact(kernel, chain, 8 * sweep) {
+            return exact;
         }
-        if let Some(far) = FarDyads::new(kernel.sampler, &self.counters, &self.graph, 8 * sweep) {
-            return Visit::Near(Box::new(far));
-        }
-        // The dyads that births favour have too much weight to be left to a sample.
-        Visit::Favoured(match kernel.births.mix {
-            mix if mix.closing > 0.0 => Reach::TwoPaths,
+        // The dyads that the terms or the births favour have too much weight to be left to a sample.
+        let few_paths =
+            chain.counters.reach() == Reach::TwoPaths && two_paths(&chain.graph) < 16 * sweep;
+        Self::Favoured(match kernel.births.mix {
+            mix if mix.closing > 0.0 || few_paths => Reach::TwoPaths,
             mix if mix.returning > 0.0 => Reach::Pair,
             _ => Reach::Dyad,
         })
-    }
-}
-
-struct Sum<'a> {
-    kernel: &'a Kernel<'a>,
-    graph: &'a Graph,
-    counters: &'a mut Counters,
-    change: &'a mut Change,
-    /// Abbreviated.
-    by_slot: &'a mut [f64],
-    by_row: &'a mut [f64],
-}
-
-impl Sum<'_> {
-    #[inline(always)]
-    fn add(&mut self, dyad: Dyad, row: usize, weight: f64) {
-        let toggle = Toggle::of(self.graph, dyad);
-        if !keeps_bounds(self.kernel, self.graph, toggle) {
-            return;
-        }
-        let sign = if toggle.tied { -1.0 } else { 1.0 };
-        let share = weight * chance(self.score(toggle) + sign * self.kernel.row_scores[row]);
-        self.by_row[row] += sign * share;
-        self.add_change(share);
-    }
-
-    /// Untied dyads that change the live counters as `example` does, counted by row.
-    fn add_kind(&mut self, example: Dyad, counts: &[f64]) {
-        let (score, mut total) = (self.score(Toggle { dyad: example, tied: false }), 0.0);
-        for (row, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0.0) {
-            let share = count * chance(score + self.kernel.row_scores[row]);
-            self.by_row[row] += share;
-            total += share;
-        }
-        self.add_change(total);
-    }
-
-    #[inline(always)]
-    fn score(&mut self, toggle: Toggle) -> f64 {
-        self.change.clear();
-        self.counters.change(self.graph, toggle, self.change);
-        dot(self.change.entries(), &self.kernel.scores)
-    }
-
-    #[inline(always)]
-    fn add_change(&mut self, share: f64) {
-        let entries = self.change.entries().iter();
-        entries.for_each(|entry| self.by_slot[entry.index as usize] += share * entry.value);
     }
 }
 
@@ -184,11 +201,6 @@ fn keeps_bounds(kernel: &Kernel, graph: &Graph, toggle: Toggle) -> bool {
     let fits = |node, side| space.bounds.excess_at(graph, node, side, Some(toggle)) == 0;
     !space.conserved.bounded
         || fits(toggle.dyad.tail, Side::Out) && fits(toggle.dyad.head, Side::In)
-}
-
-#[inline(always)]
-fn chance(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
 }
 
 fn two_paths(graph: &Graph) -> u64 {

@@ -1,6 +1,8 @@
 //! Each move against an enumerated distribution.
 
-use super::births::Mix;
+use rand::Rng;
+
+use super::births::{Mix, closing_paths, draw_closing};
 use super::*;
 use crate::graph::{Frame, Graph};
 use crate::random::seeded;
@@ -185,48 +187,89 @@ fn a_pull_equals_a_sum_over_every_dyad() {
                 Sampler::new(&model, &space, Proposal::Mixed),
                 random_graph(frame, 0.04, &mut random),
             );
-            let (weights, counts) = (model.weights(&[-3.0, 0.8, -0.1, 0.05]), model.counts(&graph));
-            let mut expected = vec![0.0; counts.len()];
-            for dyad in space.free.iter() {
-                let mut other = graph.clone();
-                other.toggle(dyad);
-                let change: Vec<f64> =
-                    model.counts(&other).iter().zip(&counts).map(|(new, old)| new - old).collect();
-                let chance = 1.0 / (1.0 + (-mixing::dense_dot(&change, &weights)).exp());
-                expected.iter_mut().zip(change).for_each(|(sum, change)| *sum += chance * change);
-            }
+            let weights = model.weights(&[-3.0, 0.8, -0.1, 0.05]);
             let mut chain = Chain::new(&sampler, graph, seeded(8));
-            let kernel = sampler.kernel(weights, &chain);
-            // Where far dyads are sampled, only the mean is right.
-            let pulls: Vec<_> =
-                (0..200).map(|_| chain.pull(&kernel, &Runner::serial()).unwrap()).collect();
-            for (slot, expected) in expected.into_iter().enumerate() {
-                let found =
-                    mixing::Mixing::of(&pulls.iter().map(|pull| pull[slot]).collect::<Vec<_>>(), 1);
-                let slack = if found.variance > 0.0 { 0.02 } else { 1e-9 };
-                assert!(
-                    (found.mean - expected).abs() < 4.5 * found.error_variance(200).sqrt() + slack,
-                    "{slot}: {found:?} {expected}"
-                );
+            let (kernel, runner) = (sampler.kernel(weights, &chain), Runner::serial());
+            let (mut quick, mut exact) =
+                (Puller::new(&kernel, &chain), Puller::exact(&kernel, &chain));
+            // The same pullers must serve a graph whose degrees have changed.
+            for steps in [0, 300] {
+                chain.run(&kernel, steps, &runner).unwrap();
+                let expected = pull_by_recount(&kernel, chain.graph());
+                let whole = exact.pull(&mut chain, &runner).unwrap();
+                // Where far dyads are sampled, only the mean is right.
+                let pulls: Vec<_> =
+                    (0..200).map(|_| quick.pull(&mut chain, &runner).unwrap()).collect();
+                for (slot, expected) in expected.into_iter().enumerate() {
+                    assert!(
+                        (whole[slot] - expected).abs() < 1e-4,
+                        "{slot}: {} {expected}",
+                        whole[slot]
+                    );
+                    let found = mixing::Mixing::of(
+                        &pulls.iter().map(|pull| pull[slot]).collect::<Vec<_>>(),
+                        1,
+                    );
+                    let slack = if found.variance > 0.0 { 0.02 } else { 1e-4 };
+                    assert!(
+                        (found.mean - expected).abs()
+                            < 4.5 * found.error_variance(200).sqrt() + slack,
+                        "{slot}: {found:?} {expected}"
+                    );
+                }
             }
         }
     }
 }
 
+fn pull_by_recount(kernel: &Kernel, graph: &Graph) -> Vec<f64> {
+    let Sampler { model, space, .. } = kernel.sampler;
+    let (counts, mut pull) = (model.counts(graph), vec![0.0; model.slots()]);
+    for dyad in space.free.iter() {
+        let mut other = graph.clone();
+        other.toggle(dyad);
+        let change: Vec<f64> =
+            model.counts(&other).iter().zip(&counts).map(|(new, old)| new - old).collect();
+        let chance = 1.0 / (1.0 + (-mixing::dense_dot(&change, kernel.weights())).exp());
+        pull.iter_mut().zip(change).for_each(|(sum, change)| *sum += chance * change);
+    }
+    pull
+}
+
 #[test]
-fn listed_births_are_exact() {
-    // So many nodes make the matches too fine to table, but only five of them may be tied.
-    let (frame, few) = (Frame::undirected(400), Frame::undirected(5));
-    let classes: Vec<u32> = (0..400).map(|node| node / 2).collect();
+fn closing_births_among_many_ties_have_the_chances_that_they_claim() {
+    let (frame, mut random) = (Frame::undirected(50), seeded(10));
+    // So many that a word may point past their end.
+    let ties: Vec<_> = random_graph(frame, 0.6, &mut random).ties().take(513).collect();
+    let graph = Graph::new(frame, ties.iter().copied());
+    let dyads: Vec<_> = frame.dyads().collect();
+    let mut visits = vec![0; dyads.len()];
+    for _ in 0..1_000_000 {
+        if let Some(dyad) = draw_closing(&graph, &ties, random.next_u64(), &mut random) {
+            visits[dyads.binary_search(&dyad).unwrap()] += 1;
+        }
+    }
+    let chances: Vec<f64> = dyads.iter().map(|&dyad| closing_paths(&graph, dyad)).collect();
+    assert_frequencies(&visits, &chances);
+}
+
+#[test]
+fn listed_and_scouted_births_are_exact() {
+    // So many nodes outgrow the cache and make the matches too fine to table, but only five of
+    // them may be tied.
+    let (frame, few) = (Frame::undirected(5000), Frame::undirected(5));
+    let classes: Vec<u32> = (0..5000).map(|node| node / 2).collect();
     let model = Model::new(frame, &[edges(), nodematch(&classes), triangles()]);
     let small = Model::new(few, &[edges(), nodematch(&classes[..5]), triangles()]);
     let mut space = Space::unconstrained(frame);
     space.free = space.free.only(few.dyads());
     let sampler = Sampler::new(&model, &space, Proposal::Mixed);
     assert_eq!(sampler.cells.shortlist.groups[0].dyads.len(), 2);
-    for theta in [[-1.5, 2.5, 0.5], [-0.5, -1.0, 0.2]] {
+    for (theta, closing) in [([-1.5, 2.5, 0.5], 0.0), ([-0.5, -1.0, 0.2], 0.6)] {
         let mut chain = Chain::new(&sampler, Graph::empty(frame), seeded(9));
-        let (kernel, mut visits) = (sampler.kernel(model.weights(&theta), &chain), vec![0; 1024]);
+        let (mut kernel, mut visits) =
+            (sampler.kernel(model.weights(&theta), &chain), vec![0; 1024]);
+        kernel.births.mix = Mix { plain: 1.0 - closing, closing, returning: 0.0 };
         for _ in 0..15_000 {
             chain.run(&kernel, 200, &Runner::serial()).unwrap();
             visits[graph_number(&Graph::new(few, chain.free_ties().iter().copied()))] += 1;

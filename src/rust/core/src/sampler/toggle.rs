@@ -2,8 +2,10 @@
 
 use rand::Rng;
 
+use super::upcoming::Upcoming;
 use super::{Chain, Judge, Kernel, Move};
-use crate::graph::Dyad;
+
+use crate::random::scaled;
 use crate::terms::{Toggle, dot};
 
 impl Chain {
@@ -12,7 +14,7 @@ impl Chain {
         &mut self,
         kernel: &Kernel,
         judge: &mut J,
-        ahead: &mut Option<Dyad>,
+        upcoming: &mut Upcoming,
     ) {
         let sampler = kernel.sampler;
         let free_ties = self.ties.len() - self.fixed_ties;
@@ -24,8 +26,8 @@ impl Chain {
         self.phase = self.phase.wrapping_add(kernel.stride);
         // The phase sweeps the list, so that ties take turns. A birth goes where a death would undo it.
         let with_this = free_ties + usize::from(!dying);
-        let place = self.fixed_ties + self.turn(with_this);
-        self.ties.get(place + 4).inspect(|&&tie| self.graph.prefetch(tie));
+        let place = self.fixed_ties + scaled(self.phase, with_this);
+        self.ties.get(place + 8).inspect(|&&tie| self.graph.prefetch(tie));
         let dyad = if dying {
             if free_ties == 0 {
                 return;
@@ -38,7 +40,7 @@ impl Chain {
                 &self.graph,
                 &self.ties,
                 choice,
-                Some(ahead),
+                Some(upcoming),
                 &mut self.random,
             ) {
                 Some(dyad)

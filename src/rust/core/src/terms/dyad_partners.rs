@@ -9,7 +9,7 @@ use super::partners::{Partners, Path, end_and_partner, most_partners};
 use super::{Change, Counter, Toggle};
 use crate::error::Result;
 use crate::graph::Side::{In, Out};
-use crate::graph::{Frame, Graph};
+use crate::graph::{Frame, Graph, Overlaps, with_overlaps};
 use crate::runner::Runner;
 
 /// With fewer pairs than this to report, a tally costs more than it saves.
@@ -38,11 +38,14 @@ impl DyadPartners {
         {
             if self.ends != unless {
                 let (a, partner) = end_and_partner(toggle.dyad, near);
-                for &b in graph.neighbours(partner, far.opposite()) {
-                    if b != a {
-                        visit(graph.count_common((a, near), (b, far)) - toggle.own());
+                with_overlaps!(
+                    graph,
+                    |overlaps| for &b in graph.neighbours(partner, far.opposite()) {
+                        if b != a {
+                            visit(overlaps.count_common((a, near), (b, far)) - toggle.own());
+                        }
                     }
-                }
+                );
             }
         }
     }
@@ -57,18 +60,28 @@ impl Counter for DyadPartners {
         let mut pairs = 0;
         self.ends.for_each(toggle.dyad.reversed(), |partner, _| pairs += graph.tie_ends(partner));
         if pairs < MANY_PAIRS {
-            return self.for_each_pair(graph, toggle, |bin| change.step_up(bin));
+            return self.for_each_pair(
+                graph,
+                toggle,
+                #[inline(always)]
+                |bin| change.step_up(bin),
+            );
         }
         // Many pairs leave the same few bins, and one entry for each bin is cheaper to weigh.
         let (mut leaving, mut top) = ([0i32; TALLIED + 1], 0);
-        self.for_each_pair(graph, toggle, |bin| {
-            if bin < TALLIED {
-                leaving[bin] += 1;
-                top = top.max(bin + 2);
-            } else {
-                change.step_up(bin);
-            }
-        });
+        self.for_each_pair(
+            graph,
+            toggle,
+            #[inline(always)]
+            |bin| {
+                if bin < TALLIED {
+                    leaving[bin] += 1;
+                    top = top.max(bin + 2);
+                } else {
+                    change.step_up(bin);
+                }
+            },
+        );
         let mut arriving = 0;
         for (bin, &left) in leaving[..top].iter().enumerate() {
             change.add(bin, f64::from(arriving - left));

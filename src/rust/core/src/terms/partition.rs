@@ -15,8 +15,10 @@ pub struct Partition {
 impl Partition {
     /// One class, or one for each mode.
     pub fn by_mode(frame: Frame) -> Self {
-        let whole = Self { frame, class_of: vec![0; frame.size()], members: Vec::new() };
-        whole.refined(|node| u64::from(frame.first_mode.is_some_and(|first| node >= first)))
+        let first = frame.first_mode.filter(|&first| first > 0).unwrap_or(frame.nodes);
+        let modes = [0..first, first..frame.nodes].into_iter().filter(|mode| !mode.is_empty());
+        let class_of = (0..frame.nodes).map(|node| u32::from(node >= first)).collect();
+        Self { frame, class_of, members: modes.map(Vec::from_iter).collect() }
     }
 
     /// Splits each class by a key. Classes are numbered in the order of their first members.
@@ -33,6 +35,12 @@ impl Partition {
             })
             .collect();
         Self { frame: self.frame, class_of, members }
+    }
+
+    /// Puts each class's members in the order of a value.
+    pub fn sort_members(&mut self, value: impl Fn(Node) -> f64) {
+        let by_value = |&a: &Node, &b: &Node| value(a).total_cmp(&value(b));
+        self.members.iter_mut().for_each(|members| members.sort_by(by_value));
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Change, Counter, Reach, Toggle};
 use crate::error::Result;
 use crate::graph::Side::{self, In, Out};
-use crate::graph::{Dyad, Frame, Graph, Node};
+use crate::graph::{Dyad, Frame, Graph, Node, Overlaps, with_overlaps};
 use crate::runner::Runner;
 
 /// How a partner k joins the ordered pair (a, b). Undirected graphs have one kind.
@@ -38,6 +38,53 @@ impl Path {
             Self::Isp => (In, In),
         }
     }
+
+    #[inline(always)]
+    fn change(self, overlaps: impl Overlaps, toggle: Toggle, change: &mut Change) {
+        let Dyad { tail, head } = toggle.dyad;
+        let (first, second) = self.sides();
+        let shared = {
+            #[inline(always)]
+            |a, b| overlaps.count_common((a, first), (b, second))
+        };
+        change.add(shared(tail, head), 1.0);
+        // The tie is also the first leg of some paths, and the second leg of others.
+        let (a, partner) = end_and_partner(toggle.dyad, first);
+        overlaps.for_each_common(
+            (a, Out),
+            (partner, second.opposite()),
+            #[inline(always)]
+            |b| {
+                change.step_up(shared(a, b) - toggle.own());
+            },
+        );
+        let (b, partner) = end_and_partner(toggle.dyad, second);
+        overlaps.for_each_common(
+            (b, In),
+            (partner, first.opposite()),
+            #[inline(always)]
+            |a| {
+                change.step_up(shared(a, b) - toggle.own());
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn change_undirected(overlaps: impl Overlaps, toggle: Toggle, change: &mut Change) {
+    let (Dyad { tail, head }, mut shared) = (toggle.dyad, 0);
+    overlaps.for_each_common(
+        (tail, Out),
+        (head, Out),
+        #[inline(always)]
+        |partner| {
+            shared += 1;
+            for end in [tail, head] {
+                change.step_up(overlaps.count_common((end, Out), (partner, Out)) - toggle.own());
+            }
+        },
+    );
+    change.add(shared, 1.0);
 }
 
 pub(super) fn most_partners(frame: Frame) -> usize {
@@ -56,45 +103,11 @@ impl Counter for Partners {
     }
 
     fn change(&mut self, graph: &Graph, toggle: Toggle, change: &mut Change) {
-        let Dyad { tail, head } = toggle.dyad;
-        if !graph.frame().directed {
-            let mut shared = 0;
-            graph.for_each_common(
-                (tail, Out),
-                (head, Out),
-                #[inline(always)]
-                |partner| {
-                    shared += 1;
-                    for end in [tail, head] {
-                        change
-                            .step_up(graph.count_common((end, Out), (partner, Out)) - toggle.own());
-                    }
-                },
-            );
-            return change.add(shared, 1.0);
+        if graph.frame().directed {
+            with_overlaps!(graph, |overlaps| self.path.change(overlaps, toggle, change))
+        } else {
+            with_overlaps!(graph, |overlaps| change_undirected(overlaps, toggle, change))
         }
-        let (first, second) = self.path.sides();
-        let shared = |a, b| graph.count_common((a, first), (b, second));
-        change.add(shared(tail, head), 1.0);
-        // The tie is also the first leg of some paths, and the second leg of others.
-        let (a, partner) = end_and_partner(toggle.dyad, first);
-        graph.for_each_common(
-            (a, Out),
-            (partner, second.opposite()),
-            #[inline(always)]
-            |b| {
-                change.step_up(shared(a, b) - toggle.own());
-            },
-        );
-        let (b, partner) = end_and_partner(toggle.dyad, second);
-        graph.for_each_common(
-            (b, In),
-            (partner, first.opposite()),
-            #[inline(always)]
-            |a| {
-                change.step_up(shared(a, b) - toggle.own());
-            },
-        );
     }
 
     fn count(&mut self, graph: &Graph, counts: &mut [f64], runner: &Runner) -> Result<()> {

@@ -1,10 +1,10 @@
-//! Control variates: the pulls (see [`Chain::pull`]) of the statistics, and of the fullest slots.
+//! Control variates: the pulls (see [`Puller`]) of the statistics, and of the fullest slots.
 //!
 //! Under the model a pull's mean is zero, and its covariance with a statistic is minus the
 //! pseudo-likelihood's information, which a few graphs give closely. So a regression on the pulls
 //! takes most of the noise out of both the mean and the covariance of a sample's statistics.
 
-use nalgebra::{DMatrix, DMatrixView, DVector};
+use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 use super::ensemble::CHAINS;
@@ -13,7 +13,7 @@ use crate::estimate::Problem;
 use crate::estimate::factor::Factor;
 use crate::estimate::maximise::Moments;
 use crate::runner::Runner;
-use crate::sampler::{Chain, Kernel};
+use crate::sampler::{Chain, Puller};
 use crate::terms::{Entry, SparseRows};
 
 /// A regression needs about so many draws for each control.
@@ -51,14 +51,19 @@ impl Controls {
 
     /// The steps between pulls at which their cost balances the noise that they leave, and the
     /// cost of each in steps.
-    pub fn spacing(chain: &Chain, kernel: &Kernel, memory: f64) -> (f64, f64) {
-        let cost = 0.65 * chain.pull_cost(kernel);
-        ((0.45 * (cost * memory).sqrt()).max(0.4 * cost).max(LEAST_SPACING), cost)
+    pub fn spacing(chain: &Chain, puller: &Puller, memory: f64) -> (f64, f64) {
+        let cost = 0.55 * puller.visits(chain);
+        ((0.5 * (cost * memory).sqrt()).max(0.4 * cost).max(LEAST_SPACING), cost)
     }
 
-    pub fn pull(&self, chain: &mut Chain, kernel: &Kernel, runner: &Runner) -> Result<Vec<f64>> {
+    pub fn pull(
+        &self,
+        chain: &mut Chain,
+        puller: &mut Puller,
+        runner: &Runner,
+    ) -> Result<Vec<f64>> {
         let mut pulls = vec![0.0; self.count];
-        for (slot, pull) in chain.pull(kernel, runner)?.into_iter().enumerate() {
+        for (slot, pull) in puller.pull(chain, runner)?.into_iter().enumerate() {
             if pull != 0.0 {
                 let row = self.loadings.row(slot).iter();
                 row.for_each(|entry| pulls[entry.index as usize] += pull * entry.value);
@@ -72,8 +77,8 @@ impl Controls {
 #[derive(Serialize, Deserialize)]
 pub struct Pulls {
     values: Vec<f64>,
-    /// For each control, a value for each statistic.
-    information: Vec<f64>,
+    /// A row for each statistic, and a column for each control.
+    information: DMatrix<f64>,
 }
 
 impl Pulls {
@@ -81,20 +86,12 @@ impl Pulls {
     pub fn measure(
         controls: &Controls,
         chain: &mut Chain,
-        kernel: &Kernel,
+        puller: &mut Puller,
         runner: &Runner,
     ) -> Result<Self> {
-        let width = controls.chosen;
-        let mut information = vec![0.0; controls.count * width];
-        chain.sample_deaths(kernel, (&controls.loadings, controls.count), |weight, change| {
-            let statistics = &change[..change.partition_point(|at| (at.index as usize) < width)];
-            for control in change {
-                let sums = &mut information[control.index as usize * width..][..width];
-                let share = weight * control.value;
-                statistics.iter().for_each(|at| sums[at.index as usize] += share * at.value);
-            }
-        });
-        Ok(Self { values: controls.pull(chain, kernel, runner)?, information })
+        let deaths = puller.deaths(chain, &controls.loadings, controls.count);
+        let information = deaths.columns(0, controls.chosen).tr_mul(&deaths);
+        Ok(Self { values: controls.pull(chain, puller, runner)?, information })
     }
 }
 
@@ -124,8 +121,7 @@ impl Correction {
         let (noise, slopes) = explain(&statistics, &values, CHAINS, memory / 2.0);
         let noise_of_products: Vec<DMatrix<f64>> = (pulls.iter().enumerate())
             .map(|(draw, pulls)| {
-                let information = DMatrixView::from_slice(&pulls.information, width, controls);
-                let own = information * &slopes;
+                let own = &pulls.information * &slopes;
                 let half =
                     |a: usize, b: usize| own[(a, b)] + statistics[(draw, a)] * noise[(draw, b)];
                 DMatrix::from_fn(width, width, |a, b| {
@@ -140,12 +136,12 @@ impl Correction {
             .then(|| Self { mean: -noise.row_mean_tr(), noise, noise_of_products, covariance })
     }
 
-    /// Corrects a likelihood that was reweighted over this `step`.
-    pub fn apply(&self, moments: &mut Moments, step: &DVector<f64>) {
+    /// Corrects a sample's part in a likelihood, which has this `weight` and was reweighted over `step`.
+    pub fn apply(&self, moments: &mut Moments, step: &DVector<f64>, weight: f64) {
         let bend = &self.covariance * step;
-        moments.value -= step.dot(&self.mean) + step.dot(&bend) / 2.0;
-        moments.gradient -= &self.mean + bend;
-        moments.information += &self.covariance;
+        moments.value -= weight * (step.dot(&self.mean) + step.dot(&bend) / 2.0);
+        moments.gradient -= weight * (&self.mean + bend);
+        moments.information += weight * &self.covariance;
     }
 }
 
@@ -210,6 +206,7 @@ pub fn explain(
 mod tests {
     use super::*;
     use crate::estimate::monte_carlo::ensemble::Ensemble;
+    use crate::estimate::monte_carlo::run::Order;
     use crate::graph::Frame;
     use crate::random::seeded;
     use crate::sampler::{Proposal, Sampler};
@@ -248,15 +245,19 @@ mod tests {
         };
         let (mut plain, mut corrected) = (DVector::zeros(2), DVector::zeros(2));
         for _ in 0..30 {
-            let mut draws = ensemble.draw(&problem, &theta, 400.0, 2.0, &Runner::serial()).unwrap();
+            let mut draws = ensemble
+                .draw(&problem, &theta, Order::fresh(400.0, 2.0), &Runner::serial())
+                .unwrap();
             let (mut moments, statistics) = (
                 draws.comparisons.moments(model, &theta),
                 draws.comparisons.statistics(model, &theta),
             );
             plain += miss(&moments);
-            Correction::new(&statistics, &draws.pulls, &[true; 3], 1.0)
-                .unwrap()
-                .apply(&mut moments, &DVector::zeros(3));
+            Correction::new(&statistics, &draws.pulls, &[true; 3], 1.0).unwrap().apply(
+                &mut moments,
+                &DVector::zeros(3),
+                1.0,
+            );
             corrected += miss(&moments);
         }
         assert!(

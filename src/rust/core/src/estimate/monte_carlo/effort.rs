@@ -2,16 +2,15 @@
 
 use super::NEAR;
 use super::ensemble::Ensemble;
+use super::run::Order;
 
 /// How often near rounds may fail to pin a maximum down.
 const MOST_STRAYS: u32 = 20;
 const MOST_CARE: f64 = 6.0;
 
 pub struct Effort {
-    /// The next round's effective draws, and how many standard errors the coefficients moved since
-    /// the last.
-    pub wanted: f64,
-    pub moved: f64,
+    /// For the next round.
+    pub order: Order,
     /// The effective draws of a round far from the estimate, and by how much setbacks have raised
     /// them. A setback is most often the work of a round too short for its chains' memory.
     pilot: f64,
@@ -29,8 +28,7 @@ impl Effort {
     pub fn new(free_coefs: usize, precision: f64, sweep: f64) -> Self {
         let pilot = 24.0 + 4.0 * free_coefs as f64;
         Self {
-            wanted: pilot,
-            moved: 2.0,
+            order: Order::fresh(pilot, 2.0),
             pilot,
             care: 1.0,
             last_distance: f64::INFINITY,
@@ -44,7 +42,8 @@ impl Effort {
 
     /// Counts the next round as spent.
     pub fn charge(&mut self, ensemble: &Ensemble) {
-        self.spent += self.price * (self.wanted * ensemble.coef_memory).max(12.0 * ensemble.memory);
+        let least = if self.order.prolongs { 0.0 } else { 12.0 * ensemble.memory };
+        self.spent += self.price * (self.order.wanted * ensemble.coef_memory).max(least);
     }
 
     /// True once, when the search has first run for longer than most do.
@@ -64,7 +63,7 @@ impl Effort {
         if !escaped {
             self.take_more_care();
         }
-        (self.wanted, self.moved) = (self.care * self.pilot, 3.0);
+        self.order = Order::fresh(self.care * self.pilot, 3.0);
     }
 
     /// Tells whether the round lay farther from the estimate than the one before.
@@ -73,19 +72,15 @@ impl Effort {
         if lost_ground {
             self.take_more_care();
         }
-        (self.wanted, self.moved) = (self.care * self.pilot, distance.sqrt());
+        self.order = Order::fresh(self.care * self.pilot, distance.sqrt());
         lost_ground
     }
 
     /// After a near round of this size that pinned no maximum down. Tells whether to go on.
     pub fn after_stray(&mut self, size: f64) -> bool {
-        self.wanted = (1.5 * size).clamp(self.pilot, 8.0 * self.pilot);
+        self.order.wanted = (1.5 * size).clamp(self.pilot, 8.0 * self.pilot);
         self.strays += 1;
         self.strays <= MOST_STRAYS
-    }
-
-    pub fn ask_for(&mut self, draws: f64) {
-        self.wanted = draws.max(self.pilot / 4.0);
     }
 
     fn take_more_care(&mut self) {

@@ -1,17 +1,16 @@
 //! Chains that stay warm from round to round.
 
 use super::NEAR;
-use super::controls::{Controls, Correction, DRAWS_PER_CONTROL, Pulls};
+use super::draws::Draws;
 use super::fence::Fence;
-use super::run::Run;
+use super::run::{Order, Run};
 use super::spread::record_all;
 use crate::error::Result;
 use crate::estimate::Problem;
-use crate::estimate::comparisons::Comparisons;
+
 use crate::random::{Random, split};
 use crate::runner::Runner;
 use crate::sampler::{Chain, Kernel, Sampler};
-use crate::terms::dot;
 
 /// Fixed, so that results do not depend on the machine.
 pub const CHAINS: usize = 4;
@@ -31,20 +30,9 @@ pub struct Ensemble<'a> {
     pub gain: f64,
     pub controlled: bool,
     /// The fewest steps that each chain takes in a round.
-    least_steps: f64,
-}
-
-#[derive(Default)]
-pub struct Draws {
-    pub comparisons: Comparisons,
-    pub ties: Vec<f64>,
-    pub interval: u64,
-    /// A chain settled among far denser graphs than the observed one, and the run was cut short.
-    pub escaped: bool,
-    /// By draw, if they were measured; and what that cost, beside the steps themselves.
-    pub pulls: Vec<Pulls>,
-    pub pull_cost: f64,
-    pub correction: Option<Correction>,
+    pub least_steps: f64,
+    /// The plan of the latest round, and its steps so far.
+    latest: Option<(Run, f64)>,
 }
 
 impl<'a> Ensemble<'a> {
@@ -62,10 +50,11 @@ impl<'a> Ensemble<'a> {
             origin,
             timed_steps: 0.0,
             gain: 1.0,
-            controlled: problem.sums_over_dyads(),
+            controlled: sampler.has_pulls(),
             memory: 6.0 * sweep,
             coef_memory: 3.0 * sweep,
             least_steps: 0.0,
+            latest: None,
         }
     }
 
@@ -100,65 +89,24 @@ impl<'a> Ensemble<'a> {
         self.memory > (2000.0 * self.sweep()).max(1e6)
     }
 
-    /// About `wanted` effective draws, after the coefficients `moved` so many standard errors.
     pub fn draw(
         &mut self,
         problem: &Problem,
         theta: &[f64],
-        wanted: f64,
-        moved: f64,
+        order: Order,
         runner: &Runner,
     ) -> Result<Draws> {
-        if moved * moved > NEAR {
-            self.timed_steps = 0.0;
-        }
-        let weights = problem.model.weights(theta);
-        let kernel = self.sampler.kernel(weights.clone(), &self.chains[0]);
-        let plain_interval = (self.coef_memory / 2.5)
-            .max(self.memory / 12.0)
-            .max(self.sweep() / 2.0)
-            .max(self.least_steps / 400.0);
-        let steps = (wanted * self.coef_memory.max(plain_interval) / CHAINS as f64)
-            .max(3.0 * self.memory)
-            .max(self.least_steps);
-        let (spacing, pull_cost) = Controls::spacing(&self.chains[0], &kernel, self.memory);
-        // A round that counts on its pulls needs enough of them to regress on.
-        let for_pulls = spacing * (2 * DRAWS_PER_CONTROL * theta.len() / CHAINS) as f64;
-        let steps = if self.gain > 3.0 { steps.max(for_pulls) } else { steps };
-        // Where pulls explain nearly all, the run is as short as it may be, and fewer will do.
-        let widening = (self.gain / 6.0).sqrt().min(steps / for_pulls).clamp(1.0, 2.5);
-        let pull_interval = (spacing * widening).max(self.least_steps / 400.0);
-        let pulls = (CHAINS as f64 * steps / pull_interval) as usize;
-        let controlled = self.controlled && pulls >= DRAWS_PER_CONTROL * theta.len();
-        let interval = if controlled { pull_interval } else { plain_interval };
-        let run = Run {
-            burn_in: (self.memory * 1.4 * (moved - 0.4).max(0.0).ln_1p()) as u64,
-            draws: ((steps / interval).ceil() as usize).max(8),
-            interval: interval as u64,
-            fence: self.fence(&kernel),
-            rounding: problem.counts.iter().map(|count| 1e-11 * count.abs()).collect(),
-            controls: controlled.then(|| {
-                Controls::new(
-                    problem,
-                    &problem.model.loadings(theta),
-                    theta.len(),
-                    pulls / (2 * DRAWS_PER_CONTROL),
-                )
-            }),
+        let kernel = self.sampler.kernel(problem.model.weights(theta), &self.chains[0]);
+        let (run, before) = match self.latest.take().filter(|_| order.prolongs) {
+            Some((run, steps)) => (run.prolonged(order.wanted * self.coef_memory), steps),
+            None => (Run::plan(problem, theta, self, &kernel, order), 0.0),
         };
+        // A prolonged round is timed again as a whole.
+        self.timed_steps = if order.moved.powi(2) > NEAR { 0.0 } else { self.timed_steps - before };
         let records = record_all(&run, &kernel, &mut self.chains, runner)?;
-        let mut all =
-            Draws { interval: run.interval, pull_cost: pull_cost / interval, ..Draws::default() };
-        for record in records {
-            for drift in record.drifts.iter() {
-                all.comparisons.push(drift.iter().copied(), -dot(drift, &weights));
-            }
-            all.ties.extend(record.ties);
-            all.pulls.extend(record.pulls);
-            all.escaped |= record.escaped;
-        }
-        all.comparisons.end_group(1.0);
-        Ok(all)
+        let draws = Draws::gather(&run, records, kernel.weights());
+        self.latest = Some((run, before + draws.steps()));
+        Ok(draws)
     }
 
     pub fn fence(&self, kernel: &Kernel) -> Fence {

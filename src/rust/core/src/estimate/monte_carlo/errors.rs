@@ -3,7 +3,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::controls::{Correction, centred};
-use super::ensemble::{CHAINS, Draws};
+use super::draws::Draws;
+use super::ensemble::CHAINS;
 use super::round::{Round, times};
 use crate::estimate::maximise::between;
 use crate::sampler::mixing::Mixing;
@@ -19,6 +20,8 @@ pub struct Estimate {
     pub error: f64,
     /// What it would be if all rounds had been drawn at the estimate.
     pub steady_error: f64,
+    /// The effective draws that it rests on, without their control variates.
+    pub drawn: f64,
 }
 
 impl Estimate {
@@ -67,7 +70,7 @@ impl Estimate {
             .sum();
         let steady = of_coefs.iter().chain(&of_spreads).copied().fold(1e-12, f64::max);
         let (error, steady_error) = (steady.max(of_tails).sqrt(), steady.sqrt());
-        Self { covariance, monte_carlo_covariance, error, steady_error }
+        Self { covariance, monte_carlo_covariance, error, steady_error, drawn }
     }
 }
 

@@ -24,6 +24,7 @@ const RULE: [(f64, f64, f64); 7] = [
 ];
 
 const MOST_PANELS: usize = 12;
+const LAST_PACE: f64 = 0.6;
 
 pub struct Path<'a> {
     problem: &'a Problem,
@@ -98,10 +99,12 @@ impl<'a> Path<'a> {
             let length: f64 = panel.iter().map(|node| node.weight.abs() * node.spread).sum();
             let target = precision * 3.75f64.clamp(length / 4.0, length / 2.0);
             used += 1;
-            // The larger rule's own error is a small part of its gap to the smaller.
+            // The larger rule's own error is a small part of its gap to the smaller, and all the
+            // smaller where the two agree to three digits.
             let is_rough = |panel: &[Node]| {
                 let (gap, noise) = sum(panel, |node| node.excess);
-                gap.abs() > 3.0 * noise.sqrt() + 4.0 * target + 1e-3
+                let rise = sum(panel, |node| node.weight).0.abs();
+                gap.abs() > 3.0 * noise.sqrt() + 4.0 * target + 1e-3 * (1.0 + rise)
                     && used + panels.len() < MOST_PANELS
             };
             if !is_rough(&panel) {
@@ -137,7 +140,7 @@ impl<'a> Path<'a> {
         for (ensemble, sign) in self.ensembles.iter().zip([-half, half]) {
             let mut chains = ensemble.chains.iter().cycle();
             for &(node, weight, smaller) in RULE.iter().rev() {
-                let place = from + half * (1.0 + node);
+                let (place, pace) = stretched(from + half * (1.0 + node));
                 let copies = match place {
                     1.0.. if self.ends_level => 0,
                     // In a slow model most of the work is here, and two threads can share it.
@@ -145,7 +148,7 @@ impl<'a> Path<'a> {
                     _ => 1,
                 };
                 for chain in chains.by_ref().take(copies) {
-                    let share = sign / copies as f64;
+                    let share = pace * sign / copies as f64;
                     let (weight, excess) = (share * weight, share * (weight - smaller));
                     nodes.push(Node::new(ensemble, chain.fork(random), place, weight, excess));
                 }
@@ -183,6 +186,16 @@ impl<'a> Path<'a> {
         });
         runner.map(jobs, |(draws, node)| node.extend(&self.line, draws, runner)).map(drop)
     }
+}
+
+/// The place on the line after this `share` of the path, and the pace there. The slope bends most
+/// near the estimate, so the path slows down towards it.
+fn stretched(share: f64) -> (f64, f64) {
+    let rest = 1.0 - share;
+    (
+        1.0 - rest * (LAST_PACE + (1.0 - LAST_PACE) * rest),
+        LAST_PACE + 2.0 * (1.0 - LAST_PACE) * rest,
+    )
 }
 
 /// A weighted sum of the nodes' mean slopes, and its variance.

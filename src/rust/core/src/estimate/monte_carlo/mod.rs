@@ -2,6 +2,7 @@
 
 mod approach;
 mod controls;
+pub(super) mod draws;
 mod effort;
 pub(super) mod ensemble;
 mod errors;
@@ -16,6 +17,7 @@ pub(super) mod round;
 mod run;
 pub(super) mod sandwich;
 mod search;
+mod shortfall;
 pub(super) mod spread;
 pub(super) mod start;
 mod steer;

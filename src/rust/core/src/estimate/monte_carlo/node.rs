@@ -7,12 +7,15 @@ use super::ensemble::Ensemble;
 use crate::error::Result;
 use crate::estimate::Problem;
 use crate::runner::Runner;
-use crate::sampler::Chain;
 use crate::sampler::mixing::{Mixing, dense_dot};
+use crate::sampler::{Chain, Puller};
 use crate::terms::{Entry, Reach, SparseRows};
 
 /// The line's direction, in its parts with and without dependence, and its origin.
 const MAIN_CONTROLS: usize = 3;
+/// The most steps that a node waits for rare graphs.
+const WAIT: f64 = 30_000.0;
+const WAIT_AT_BOUND: f64 = 300_000.0;
 
 pub struct Line {
     pub origin: Vec<f64>,
@@ -102,13 +105,7 @@ impl<'a> Node<'a> {
     /// Samples until there are so many draws.
     pub fn extend(&mut self, line: &Line, draws: usize, runner: &Runner) -> Result<()> {
         let ensemble = self.ensemble;
-        // Near a bound the slope comes from rare graphs, which a few draws would miss. In a huge
-        // network the pulls explain nearly all of it.
-        let (for_rare, usual) = (1e5 / ensemble.sweep(), 6e6 / ensemble.sweep());
-        let least =
-            if line.reaches_bound { for_rare.clamp(32.0, 384.0) } else { usual.clamp(16.0, 32.0) };
-        let draws = draws.max(least as usize);
-        if draws <= self.draws() {
+        if draws <= self.draws() && self.draws() > 0 {
             return Ok(());
         }
         let weights: Vec<f64> = line
@@ -134,19 +131,20 @@ impl<'a> Node<'a> {
             )?;
         }
         let kernel = ensemble.sampler.kernel(weights, &self.chain);
-        let controlled = !ensemble.sampler.space.conserved.tie_count();
+        let mut puller = ensemble.sampler.has_pulls().then(|| Puller::new(&kernel, &self.chain));
         if self.slopes.is_empty() {
-            let (interval, pull_cost) = if controlled {
-                Controls::spacing(&self.chain, &kernel, memory)
-            } else {
-                (0.0, 0.0)
-            };
+            let spacing = |puller| Controls::spacing(&self.chain, puller, memory);
+            let (interval, pull_cost) = puller.as_ref().map_or((0.0, 0.0), spacing);
             self.interval = interval.max(memory / 3.0).ceil() as u64;
             self.cost = self.interval as f64 + pull_cost;
         }
-        // A slow model may have two modes anywhere on the way. If it is small, waiting is cheap.
-        let wait = (30.0 * (ensemble.memory - 6.0 * ensemble.sweep())).clamp(0.0, 20_000.0);
-        let draws = draws.max(wait as usize / self.interval as usize);
+        // A slow model may have two modes anywhere on the way, and near a bound the slope comes
+        // from rare graphs. If the network is small, waiting for them is cheap.
+        let wait = match line.reaches_bound {
+            true => WAIT_AT_BOUND.min(400.0 * self.cost),
+            false => (45.0 * (ensemble.memory - 6.0 * ensemble.sweep())).min(WAIT),
+        };
+        let draws = draws.max((wait / self.cost) as usize).max(MAIN_CONTROLS * DRAWS_PER_CONTROL);
         let (mut fence, mut restarts) = (ensemble.fence(&kernel), 0);
         while self.draws() < draws {
             if !fence.run(&mut self.chain, &kernel, self.interval, runner)? && restarts < 5 {
@@ -158,8 +156,8 @@ impl<'a> Node<'a> {
                 continue;
             }
             self.slopes.push(dense_dot(&self.chain.drift, &line.direction));
-            if controlled {
-                self.pulls.push(line.controls.pull(&mut self.chain, &kernel, runner)?);
+            if let Some(puller) = &mut puller {
+                self.pulls.push(line.controls.pull(&mut self.chain, puller, runner)?);
             }
         }
         self.summarise();

@@ -1,12 +1,18 @@
 //! The log-likelihood where a path to the estimate begins.
 
+use nalgebra::DVector;
+
 use super::ensemble::Ensemble;
 use super::start::Start;
 use crate::error::Result;
 use crate::estimate::{LogLik, Problem};
+use crate::graph::Dyad;
 use crate::random::Random;
 use crate::runner::Runner;
 use crate::terms::{Change, Reach, Toggle, dot};
+
+/// Each sample of dyads is spread evenly, so only the differences between several show its error.
+const SAMPLES: u64 = 8;
 
 pub struct Origin<'a> {
     pub problem: &'a Problem,
@@ -55,44 +61,44 @@ impl Origin<'_> {
         Ok(base)
     }
 
-    /// The dyad-independent log-likelihood without a table: dyad by dyad, or from a sample of
-    /// the untied ones if there are too many.
+    /// The dyad-independent log-likelihood without a table: dyad by dyad, or from samples if
+    /// there are too many.
     fn sum_over_dyads(&self, random: &mut Random, runner: &Runner) -> Result<LogLik> {
         let (graph, free) = (&self.problem.observed, self.problem.informative());
         let mut counters =
             self.problem.model.counters().select(|_, counter| counter.reach() == Reach::Dyad);
         counters.attach(graph);
         let mut change = Change::default();
-        let mut term = |dyad| {
-            runner.check()?;
+        let mut log_odds = |dyad| {
             change.clear();
-            counters.change(graph, Toggle::of(graph, dyad), &mut change);
-            let score = dot(change.entries(), self.weights);
-            Ok(-score.max(0.0) - (-score.abs()).exp().ln_1p())
+            counters.change(graph, Toggle { dyad, tied: false }, &mut change);
+            runner.check().map(|()| dot(change.entries(), self.weights))
         };
-        let draws = 1_000_000 + 100 * graph.tie_count() as u64;
-        if free.count() <= draws {
-            return Ok(LogLik {
-                value: free.iter().map(term).sum::<Result<f64>>()?,
-                error: 0.0,
-                absolute: true,
-            });
+        // Tied or not, a dyad is treated alike but for the part below, so that a sample of dyads
+        // gains no noise from meeting ties.
+        let ties = graph.ties().filter(|&tie| free.contains(tie));
+        let tied: f64 = ties.map(|tie| Ok(log_odds(tie)?.min(0.0))).sum::<Result<f64>>()?;
+        let mut loss = |dyad: Dyad| {
+            let score = log_odds(dyad)?;
+            let is_missed = score > 0.0 && !graph.has(dyad.tail, dyad.head);
+            Ok((-score.abs()).exp().ln_1p() + if is_missed { score } else { 0.0 })
+        };
+        let draws = 20_000 + graph.tie_count() as u64;
+        if free.count() <= 4 * SAMPLES * draws {
+            let value = tied - free.iter().map(loss).sum::<Result<f64>>()?;
+            return Ok(LogLik { value, error: 0.0, absolute: true });
         }
-        let tied =
-            graph.ties().filter(|&tie| free.contains(tie)).map(&mut term).sum::<Result<f64>>()?;
         let kernel =
             self.ensembles[0].sampler.kernel(self.weights.to_vec(), &self.ensembles[0].chains[0]);
-        let (mut total, mut squares) = (0.0, 0.0);
-        for (dyad, weight) in kernel.sample_dyads(draws, random) {
-            if free.contains(dyad) && !graph.has(dyad.tail, dyad.head) {
-                let value = term(dyad)? * weight;
-                (total, squares) = (total + value, squares + value * value);
+        let mut totals = DVector::<f64>::zeros(SAMPLES as usize);
+        for total in &mut totals {
+            for (dyad, weight) in kernel.sample_dyads(draws, random) {
+                if free.contains(dyad) {
+                    *total += loss(dyad)? * weight;
+                }
             }
         }
-        Ok(LogLik {
-            value: tied + total,
-            error: (squares - total * total / draws as f64).max(0.0).sqrt(),
-            absolute: true,
-        })
+        let error = (totals.variance().max(0.0) / (SAMPLES - 1) as f64).sqrt();
+        Ok(LogLik { value: tied - totals.mean(), error, absolute: true })
     }
 }

@@ -2,7 +2,6 @@
 
 use nalgebra::DMatrix;
 
-use super::ensemble::Ensemble;
 use super::errors::Estimate;
 use super::round::Round;
 use crate::error::Result;
@@ -14,8 +13,6 @@ use crate::runner::Runner;
 
 /// Reweighting over a squared distance d, in standard errors, keeps about exp(-d) of a sample.
 const FARTHEST: f64 = 2.0;
-/// A small network's rare excursions are cheap to wait for.
-const LEAST_STEPS: f64 = 25_000.0;
 
 #[derive(Default)]
 pub struct Pool {
@@ -163,35 +160,23 @@ impl Pool {
         })
     }
 
-    /// How many effective draws the next round should have; zero if none is needed.
-    pub fn next_size(&self, estimate: &Estimate, precision: f64, ensemble: &Ensemble) -> f64 {
-        let (have, need) = (estimate.error.powi(-2), precision.powi(-2));
-        let lacks = self.lacks(need / have);
-        if have >= need && lacks == 0.0 {
-            return 0.0;
-        }
-        // Control variates may do less for the standard errors than for the estimate.
-        let drawn: f64 = self.rounds.iter().map(|(round, _)| round.size).sum();
-        let gain = if self.rounds.len() > 1 {
-            (1.3 * estimate.steady_error.powi(-2) / drawn).clamp(1.0, ensemble.gain)
-        } else {
-            ensemble.gain
-        };
-        let for_errors = 1.1 * lacks * ensemble.memory / ensemble.coef_memory;
-        // Only a round drawn close to the estimate keeps its full worth, so they grow by stages.
-        ((1.08 * need - have) / gain).max(for_errors).min(6.0 * have)
+    /// The steps for each effective draw of the slowest statistic.
+    pub fn memory(&self) -> f64 {
+        self.rounds.iter().map(|(round, _)| round.memory * round.steps()).sum::<f64>()
+            / self.steps()
     }
 
-    /// How many more effective draws of the slowest statistic it takes to trust an error whose
-    /// square is this `share` of the most allowed. One far below that needs less checking.
-    fn lacks(&self, share: f64) -> f64 {
-        let (longest, _) = &self.rounds[0];
-        let memory = self.rounds.iter().map(|(round, _)| round.memory * round.steps()).sum::<f64>()
-            / self.steps();
-        let needed = (100.0 * share).clamp(40.0, 70.0).max(LEAST_STEPS / memory);
-        let lacking = (needed - self.steps() / memory).max(0.0);
-        // The longest round is the sample that users see.
-        if longest.steps() < 28.0 * longest.memory { lacking.max(36.0) } else { lacking }
+    pub fn rounds(&self) -> usize {
+        self.rounds.len()
+    }
+
+    /// As of the last estimate.
+    pub fn longest(&self) -> &Round {
+        &self.rounds[0].0
+    }
+
+    pub fn take_longest(&mut self) -> Round {
+        self.rounds.remove(0).0
     }
 
     /// False if a chain has passed what was taken for a bound on the statistics.

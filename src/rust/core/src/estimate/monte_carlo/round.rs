@@ -1,10 +1,11 @@
 //! The draws made at one value of the coefficients.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
 use super::NEAR;
-use super::controls::Correction;
-use super::ensemble::{CHAINS, Draws, Ensemble};
+use super::draws::Draws;
+use super::ensemble::{CHAINS, Ensemble};
+use super::run::Order;
 use crate::error::Result;
 use crate::estimate::coefs::Coefs;
 use crate::estimate::comparisons::Comparisons;
@@ -12,6 +13,9 @@ use crate::estimate::maximise::{Moments, between};
 use crate::estimate::{Problem, Sample};
 use crate::runner::Runner;
 use crate::sampler::mixing::Mixing;
+
+/// The likelihood of what was observed is the sample given it, less the sample of all graphs.
+const SIGNS: [f64; 2] = [1.0, -1.0];
 
 pub struct Round {
     pub theta: Vec<f64>,
@@ -32,31 +36,35 @@ impl Round {
         problem: &Problem,
         ensembles: &mut [Ensemble],
         coefs: &Coefs,
-        size: f64,
-        moved: f64,
+        order: Order,
         runner: &Runner,
     ) -> Result<Self> {
         let Ensemble { memory, gain, .. } = ensembles[0];
         let draws = ensembles.iter_mut().map(|ensemble| {
-            ensemble.draw(
-                problem,
-                &coefs.theta,
-                size * (gain / ensemble.gain).max(1.0),
-                moved,
-                runner,
-            )
+            let wanted = order.wanted * (gain / ensemble.gain).max(1.0);
+            ensemble.draw(problem, &coefs.theta, Order { wanted, ..order }, runner)
         });
         let draws = draws.collect::<Result<Vec<_>>>()?;
-        let escaped = draws.iter().any(|draws| draws.escaped);
-        let (theta, moments) = (coefs.theta.clone(), Moments::zero(coefs.theta.len()));
-        let mut round =
-            Self { theta, draws, moments: moments.clone(), size, worth: size, memory, escaped };
-        let mut moments = moments;
-        round.add_moments(problem, &coefs.theta, 1.0, false, &mut moments);
-        Ok(Self { moments, ..round })
+        Ok(Self::new(problem, coefs.theta.clone(), draws, order.wanted, memory))
     }
 
-    /// The likelihood of what was observed is the sample given it, less the sample of all graphs.
+    /// With the round that prolonged it.
+    pub fn followed_by(self, problem: &Problem, later: Self) -> Self {
+        let weights = problem.model.weights(&self.theta);
+        let pairs = self.draws.into_iter().zip(later.draws);
+        let draws = pairs.map(|(first, second)| first.followed_by(second, &weights)).collect();
+        Self::new(problem, self.theta, draws, self.size + later.size, later.memory)
+    }
+
+    fn new(problem: &Problem, theta: Vec<f64>, draws: Vec<Draws>, size: f64, memory: f64) -> Self {
+        let escaped = draws.iter().any(|draws| draws.escaped);
+        let mut moments = Moments::zero(theta.len());
+        let mut round =
+            Self { theta, draws, moments: moments.clone(), size, worth: size, memory, escaped };
+        round.add_moments(problem, &round.theta.clone(), 1.0, false, &mut moments);
+        Self { moments, ..round }
+    }
+
     pub fn add_moments(
         &mut self,
         problem: &Problem,
@@ -65,12 +73,11 @@ impl Round {
         corrected: bool,
         sum: &mut Moments,
     ) {
-        for (draws, sign) in self.draws.iter_mut().zip([1.0, -1.0]) {
-            let mut moments = draws.comparisons.moments(&problem.model, theta);
+        for (draws, sign) in self.draws.iter_mut().zip(SIGNS) {
+            sum.add(&draws.comparisons.moments(&problem.model, theta), sign * weight);
             if let Some(correction) = draws.correction.as_ref().filter(|_| corrected) {
-                correction.apply(&mut moments, &between(&self.theta, theta));
+                correction.apply(sum, &between(&self.theta, theta), sign * weight);
             }
-            sum.add(&moments, sign * weight);
         }
     }
 
@@ -78,7 +85,7 @@ impl Round {
     /// describes it.
     pub fn time(&mut self, problem: &Problem, coefs: &Coefs, ensembles: &mut [Ensemble]) -> String {
         let inverse = self.moments.factor(&coefs.free).0.inverse();
-        for (draws, ensemble) in self.draws.iter_mut().zip(ensembles.iter_mut()) {
+        for ((draws, ensemble), sign) in self.draws.iter_mut().zip(&mut *ensembles).zip(SIGNS) {
             let statistics = draws.comparisons.statistics(&problem.model, &self.theta);
             let slowest = |series: &DMatrix<f64>| times(series).into_iter().fold(1.0, f64::max);
             let coef_time = slowest(&(&statistics * &inverse));
@@ -90,14 +97,15 @@ impl Round {
             if !draws.pulls.is_empty() {
                 draws.correct(&statistics, &inverse, &coefs.free, coef_time, ensemble);
             }
+            if let Some(correction) = &draws.correction {
+                correction.apply(&mut self.moments, &DVector::zeros(self.theta.len()), sign);
+            }
         }
-        let (steps, theta) = (self.steps(), self.theta.clone());
-        let mut moments = Moments::zero(theta.len());
-        self.add_moments(problem, &theta, 1.0, true, &mut moments);
+        let steps = self.steps();
         let Ensemble { memory, coef_memory, gain, .. } = ensembles[0];
         let gain = if self.draws[0].correction.is_some() { gain } else { 1.0 };
-        (self.moments, self.size, self.worth, self.memory) =
-            (moments, steps / coef_memory, gain * steps / coef_memory, memory);
+        (self.size, self.worth, self.memory) =
+            (steps / coef_memory, gain * steps / coef_memory, memory);
         format!(
             " ({:.0} effective draws in {steps:.0} steps; memory {:.0} steps)",
             self.worth, self.memory
@@ -161,38 +169,6 @@ impl Round {
 
     pub fn into_draws(self) -> impl Iterator<Item = Comparisons> {
         self.draws.into_iter().map(|draws| draws.comparisons)
-    }
-}
-
-impl Draws {
-    fn steps(&self) -> f64 {
-        self.ties.len() as f64 * self.interval as f64
-    }
-    /// Keeps the correction that the pulls give, if it lowers the worst coefficient's variance.
-    fn correct(
-        &mut self,
-        statistics: &DMatrix<f64>,
-        inverse: &DMatrix<f64>,
-        free: &[bool],
-        time: f64,
-        ensemble: &mut Ensemble,
-    ) {
-        let worst_variance = |statistics: &DMatrix<f64>| {
-            let influence = statistics * inverse;
-            let columns = influence.as_slice().chunks(influence.nrows()).enumerate();
-            let variances = columns
-                .map(|(k, column)| Mixing::of(column, CHAINS).error_variance(1) / inverse[(k, k)]);
-            variances.fold(f64::MIN_POSITIVE, f64::max)
-        };
-        let correction = Correction::new(statistics, &self.pulls, free, time);
-        let gain = correction.as_ref().map_or(1.0, |correction| {
-            worst_variance(statistics) / worst_variance(&(statistics - &correction.noise))
-        });
-        self.correction = correction.filter(|_| gain > 1.0);
-        // Short rounds leave too little to regress on, so only a long one can speak against pulls.
-        let is_long = self.steps() > 30.0 * ensemble.memory && self.ties.len() > 200;
-        ensemble.controlled = !is_long || gain > 1.0 + self.pull_cost;
-        ensemble.gain = if ensemble.controlled { gain.max(1.0) } else { 1.0 };
     }
 }
 

@@ -1,13 +1,31 @@
-//! One chain's part of a round: plain data in and out.
+//! The plan of one chain's part in a round, and what it records: plain data in and out.
 
 use serde::{Deserialize, Serialize};
 
-use super::controls::{Controls, Pulls};
+use super::controls::{Controls, DRAWS_PER_CONTROL, Pulls};
+use super::ensemble::{CHAINS, Ensemble};
 use super::fence::Fence;
 use crate::error::Result;
+use crate::estimate::Problem;
 use crate::runner::Runner;
-use crate::sampler::{Chain, Kernel};
+use crate::sampler::{Chain, Kernel, Puller};
 use crate::terms::{Entry, SparseRows};
+
+/// What is asked of a round.
+#[derive(Clone, Copy)]
+pub struct Order {
+    /// Its effective draws, and how many standard errors the coefficients moved since the last.
+    pub wanted: f64,
+    pub moved: f64,
+    /// Whether the chains go on as in the last round, to lengthen it.
+    pub prolongs: bool,
+}
+
+impl Order {
+    pub fn fresh(wanted: f64, moved: f64) -> Self {
+        Self { wanted, moved, prolongs: false }
+    }
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Run {
@@ -18,6 +36,8 @@ pub struct Run {
     /// By slot, the drift that is only rounding error.
     pub rounding: Vec<f64>,
     pub controls: Option<Controls>,
+    /// What a pull costs, in steps.
+    pub pull_cost: f64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -30,9 +50,59 @@ pub struct Record {
 }
 
 impl Run {
+    pub fn plan(
+        problem: &Problem,
+        theta: &[f64],
+        ensemble: &Ensemble,
+        kernel: &Kernel,
+        order: Order,
+    ) -> Self {
+        let &Ensemble { memory, coef_memory, least_steps, gain, .. } = ensemble;
+        let interval = (coef_memory / 2.5)
+            .max(memory / 12.0)
+            .max(ensemble.sweep() / 2.0)
+            .max(least_steps / 400.0);
+        let steps = (order.wanted * coef_memory.max(interval) / CHAINS as f64)
+            .max(3.0 * memory)
+            .max(least_steps);
+        let spaced = |steps: f64, interval: f64| Self {
+            burn_in: (memory * 1.4 * (order.moved - 0.4).max(0.0).ln_1p()) as u64,
+            draws: ((steps / interval).ceil() as usize).max(8),
+            interval: interval as u64,
+            fence: ensemble.fence(kernel),
+            rounding: problem.counts.iter().map(|count| 1e-11 * count.abs()).collect(),
+            controls: None,
+            pull_cost: 0.0,
+        };
+        if !ensemble.controlled {
+            return spaced(steps, interval);
+        }
+        let chain = &ensemble.chains[0];
+        let (spacing, pull_cost) = Controls::spacing(chain, &Puller::new(kernel, chain), memory);
+        // A round that counts on its pulls needs enough of them to regress on.
+        let for_pulls = spacing * (2 * DRAWS_PER_CONTROL * theta.len() / CHAINS) as f64;
+        let steps = if gain > 3.0 { steps.max(for_pulls) } else { steps };
+        // Where pulls explain nearly all, the run is as short as it may be, and fewer will do.
+        let widening = (gain / 6.0).sqrt().min(steps / for_pulls).clamp(1.0, 2.5);
+        let spacing = (spacing * widening).max(least_steps / 400.0);
+        let pulls = (CHAINS as f64 * steps / spacing) as usize;
+        if pulls < DRAWS_PER_CONTROL * theta.len() {
+            return spaced(steps, interval);
+        }
+        let (sums, most) = (problem.model.loadings(theta), pulls / (2 * DRAWS_PER_CONTROL));
+        let controls = Some(Controls::new(problem, &sums, theta.len(), most));
+        Self { controls, pull_cost, ..spaced(steps, spacing) }
+    }
+
+    /// Goes on for so many steps of all the chains together.
+    pub fn prolonged(self, steps: f64) -> Self {
+        let draws = (steps / (CHAINS as u64 * self.interval) as f64).ceil() as usize;
+        Self { burn_in: 0, draws, ..self }
+    }
     pub fn record(&self, chain: &mut Chain, kernel: &Kernel, runner: &Runner) -> Result<Record> {
         let (mut record, mut fence) = (Record::default(), self.fence);
         let mut inside = fence.run(chain, kernel, self.burn_in, runner)?;
+        let mut puller = None;
         for _ in 0..self.draws {
             inside = inside && fence.run(chain, kernel, self.interval, runner)?;
             let drift = chain.drift.iter().zip(0..).map(|(&value, index)| Entry { index, value });
@@ -41,7 +111,8 @@ impl Run {
                 .push(drift.filter(|at| at.value.abs() > self.rounding[at.index as usize]));
             record.ties.push(chain.graph().tie_count() as f64);
             if let Some(controls) = self.controls.as_ref().filter(|_| fence.steps_outside == 0) {
-                record.pulls.push(Pulls::measure(controls, chain, kernel, runner)?);
+                let puller = puller.get_or_insert_with(|| Puller::new(kernel, chain));
+                record.pulls.push(Pulls::measure(controls, chain, puller, runner)?);
             }
         }
         record.escaped = !inside || 2 * fence.steps_outside >= self.draws as u64 * self.interval;

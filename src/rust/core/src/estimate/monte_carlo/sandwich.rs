@@ -4,11 +4,12 @@ use nalgebra::DMatrix;
 
 use super::ensemble::Ensemble;
 use crate::error::Result;
-use crate::estimate::dyad_table::DyadTable;
+
 use crate::estimate::{Options, Problem};
 use crate::random::seeded;
 use crate::runner::Runner;
-use crate::sampler::Sampler;
+use crate::sampler::{Puller, Sampler};
+use crate::space::Space;
 
 /// From graphs simulated at `theta`. None if those are nothing like the observed one.
 pub fn score_variance(
@@ -18,27 +19,28 @@ pub fn score_variance(
     runner: &Runner,
 ) -> Result<Option<DMatrix<f64>>> {
     runner.report("Simulating for the standard errors".into());
-    let (model, free) = (&problem.model, problem.informative());
-    let sampler = Sampler::new(model, &problem.space, options.proposal);
+    // Missing dyads stay untied, as the pseudo-likelihood takes them.
+    let (model, space) =
+        (&problem.model, Space { free: problem.informative(), ..problem.space.clone() });
+    let sampler = Sampler::new(model, &space, options.proposal);
     let mut ensemble = Ensemble::new(problem, &sampler, &mut seeded(options.seed));
     let kernel = sampler.kernel(model.weights(theta), &ensemble.chains[0]);
     // The score forgets within a few sweeps, however slow the statistics are.
     let (sweep, fence) = (ensemble.sweep() as u64, ensemble.fence(&kernel));
     let draws = (2_000_000 / sweep).clamp(12, 150);
     let runs = runner.map(&mut ensemble.chains, |chain| {
-        let (mut fence, mut scores) = (fence, Vec::new());
+        let (mut fence, mut scores, mut puller) =
+            (fence, Vec::new(), Puller::exact(&kernel, chain));
         for draw in 0..draws {
             if !fence.run(
                 chain,
                 &kernel,
-                if draw == 0 { draws.min(40) } else { 3 } * sweep,
+                if draw == 0 { draws.min(40) } else { 2 } * sweep,
                 runner,
             )? {
                 return Ok(None);
             }
-            let table =
-                DyadTable::new(model.counters().clone(), &free, chain.graph()).complete(runner)?;
-            scores.extend(table.slope(model, theta).1);
+            scores.extend(model.project(&puller.pull(chain, runner)?, theta));
         }
         Ok(Some(scores)
             .filter(|_| 4 * chain.graph().tie_count() + 20 > problem.observed.tie_count()))

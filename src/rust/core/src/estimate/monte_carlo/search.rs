@@ -9,6 +9,7 @@ use super::ensemble::Ensemble;
 use super::errors::Estimate;
 use super::pool::Pool;
 use super::round::Round;
+use super::shortfall::Shortfall;
 use super::start::Start;
 use super::{NEAR, far_mass, landmarks, steer};
 use crate::error::Result;
@@ -113,10 +114,11 @@ impl<'a> Search<'a> {
 
     /// Draws a round and moves the coefficients. None if the search goes on.
     fn take_round(&mut self, effort: &mut Effort, runner: &Runner) -> Result<Option<Ending>> {
-        let (problem, wanted, moved) = (self.problem, effort.wanted, effort.moved);
-        let number = self.rounds;
-        let mut round =
-            Round::draw(problem, &mut self.ensembles, &self.coefs, wanted, moved, runner)?;
+        let (problem, order, number) = (self.problem, effort.order, self.rounds);
+        let mut round = Round::draw(problem, &mut self.ensembles, &self.coefs, order, runner)?;
+        if order.prolongs && !round.escaped {
+            round = self.pool.take_longest().followed_by(problem, round);
+        }
         self.samples.drain(..self.samples.len().saturating_sub(5));
         self.samples.push(round.sample(problem));
         if self.passes_the_bound(&round) {
@@ -151,6 +153,7 @@ impl<'a> Search<'a> {
         }
         // A straight step leaves the curved valleys that decays make.
         let guess = if problem.model.is_curved() { &self.coefs.theta } else { &step };
+        let drawn_at = round.theta.clone();
         self.earlier.extend(self.pool.admit(round, guess));
         let Some(estimate) = self.estimate(runner)? else {
             report("the sample does not yet surround the network");
@@ -168,9 +171,15 @@ impl<'a> Search<'a> {
         if estimate.error < PROMISING_ERROR {
             self.approach.forgive();
         }
-        let next = self.pool.next_size(&estimate, self.options.precision, &self.ensembles[0]);
-        effort.ask_for(next);
-        Ok((next == 0.0).then(|| Ok(self.finish(estimate))))
+        let (precision, ensemble) = (self.options.precision, &self.ensembles[0]);
+        let Some(shortfall) = Shortfall::of(&self.pool, &estimate, precision, ensemble) else {
+            return Ok(Some(Ok(self.finish(estimate))));
+        };
+        effort.order = shortfall.order(&drawn_at, &self.coefs.theta, effort.order.moved);
+        if effort.order.prolongs {
+            self.coefs.theta = drawn_at;
+        }
+        Ok(None)
     }
 
     fn passes_the_bound(&self, round: &Round) -> bool {

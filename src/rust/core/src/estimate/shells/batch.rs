@@ -6,7 +6,8 @@ use super::bias::Walker;
 use super::flattened::{Flattened, cannot_cross, sparse};
 use crate::error::Result;
 
-use crate::estimate::monte_carlo::ensemble::{CHAINS, Draws};
+use crate::estimate::monte_carlo::draws::Draws;
+use crate::estimate::monte_carlo::ensemble::CHAINS;
 use crate::runner::Runner;
 use crate::sampler::mixing::Mixing;
 use crate::terms::dot;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::End;
 use crate::graph::{Dyad, Node};
-use crate::random::{below, uniform};
+use crate::random::{below, scaled, uniform};
 use crate::sampler::births::Births;
 use crate::sampler::{Chain, Judge, Kernel, Sampler};
 use crate::terms::Toggle;
@@ -64,7 +64,7 @@ impl<'a> Trail<'a> {
     pub fn remove_any(&mut self) -> Option<Dyad> {
         let count = self.chain.free_ties().len();
         let place = if self.in_turn {
-            self.chain.turn(count)
+            scaled(self.chain.phase, count)
         } else {
             below(&mut self.chain.random, count)
         };
