@@ -39,6 +39,20 @@ test_that("a bound that no single toggle leaves is found, and the rest is fitted
   expect_lt(abs(mean(draws[, 1]) - 36) / sd(draws[, 1]), 0.35)
 })
 
+test_that("a dense network with no triangle matches the sum over all such graphs", {
+  # Of the 2^28 graphs on eight nodes, those with no triangle, by their number of ties.
+  graphs <- c(1, 28, 378, 3220, 19075, 81900, 258510, 598000, 996975, 1163540, 913528, 462336)
+  graphs <- c(graphs, 147728, 31360, 5040, 616, 35)
+  log_likelihood <- function(coef) -log(sum(graphs * exp(coef * (0:16 - 15))))
+  best <- stats::optimize(log_likelihood, c(0, 5), maximum = TRUE)
+  sides <- network_of(c(rbind(rep(1:3, 5), rep(4:8, 3))), 8)
+  for (seed in 1:3) {
+    fit <- fit_with_warnings(sides ~ edges + triangle, control = seeded(seed))
+    expect_lt(abs(coef(fit)[["edges"]] - best$maximum), 0.2)
+    expect_lt(abs(logLik(fit) - best$objective), 0.15)
+  }
+})
+
 test_that("a bound that only the first samples suggest is given up", {
   # All but regular. Its estimate is from a sum over the 2^28 graphs.
   nw <- network_of(c(1, 2, 1, 3, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 1, 4, 6, 5, 8, 3, 7))

@@ -13,6 +13,7 @@ use crate::estimate::Problem;
 use crate::estimate::factor::Factor;
 use crate::estimate::maximise::Moments;
 use crate::runner::Runner;
+use crate::sampler::mixing::Mixing;
 use crate::sampler::{Chain, Puller};
 use crate::terms::{Entry, SparseRows};
 
@@ -176,14 +177,14 @@ pub fn explain(
             (causes.tr_mul(&causes), causes.tr_mul(&effects.rows_range(rows(fold))))
         })
         .collect();
-    // A pull that is plainly not centred, or moves only now and then, owes its zero mean to
-    // events too rare to be seen here.
+    // A pull that is not centred, or moves only now and then, owes its zero mean to events too rare
+    // to be seen here. However small it is, the regression would scale it up into a bias.
     let usable: Vec<bool> = (pulls.column_iter().enumerate())
         .map(|(control, pull)| {
             let squares = || products.iter().map(|(gram, _)| gram[(control, control)]);
             let is_steady =
                 squares().fold(0.0, f64::max) < 30.0 * squares().fold(f64::MAX, f64::min);
-            is_steady && pull.mean().powi(2) < 0.5 * pull.variance()
+            is_steady && is_centred(pull.as_slice())
         })
         .collect();
     let mut explained = DMatrix::zeros(draws, targets.ncols());
@@ -202,18 +203,33 @@ pub fn explain(
     (explained, mean_slopes)
 }
 
+fn is_centred(series: &[f64]) -> bool {
+    let mixing = Mixing::of(series, 1);
+    let size = series.iter().map(|value| value.abs()).sum::<f64>() / series.len() as f64;
+    mixing.mean.abs() < (0.7 * size).min(5.0 * mixing.error_variance(series.len()).sqrt())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::estimate::monte_carlo::ensemble::Ensemble;
     use crate::estimate::monte_carlo::run::Order;
     use crate::graph::Frame;
-    use crate::random::seeded;
+    use crate::random::{below, seeded};
     use crate::sampler::{Proposal, Sampler};
     use crate::space::Space;
     use crate::terms::Model;
     use crate::terms::examples::*;
     use crate::testing::{all_graphs, random_graph};
+
+    #[test]
+    fn a_pull_that_is_never_positive_explains_nothing() {
+        let mut random = seeded(3);
+        let target = DMatrix::from_fn(400, 1, |_, _| f64::from(below(&mut random, 10) == 0));
+        assert_eq!(explain(&target, &(-1e-16 * &target), 4, 1.0).0.amax(), 0.0);
+        let centred = target.add_scalar(-0.1);
+        assert!((explain(&target, &(-1e-3 * &centred), 4, 1.0).0 - centred).amax() < 0.01);
+    }
 
     #[test]
     fn corrected_moments_are_closer_to_the_enumerated_ones() {

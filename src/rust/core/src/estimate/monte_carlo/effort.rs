@@ -1,7 +1,7 @@
 //! How long the next round should be, and how much the search has spent.
 
 use super::NEAR;
-use super::ensemble::Ensemble;
+use super::ensemble::{CHAINS, Ensemble};
 use super::run::Order;
 
 /// How often near rounds may fail to pin a maximum down.
@@ -42,7 +42,8 @@ impl Effort {
 
     /// Counts the next round as spent.
     pub fn charge(&mut self, ensemble: &Ensemble) {
-        let least = if self.order.prolongs { 0.0 } else { 12.0 * ensemble.memory };
+        let each = if self.order.prolongs { 0.0 } else { ensemble.shortest_run() };
+        let least = CHAINS as f64 * each;
         self.spent += self.price * (self.order.wanted * ensemble.coef_memory).max(least);
     }
 

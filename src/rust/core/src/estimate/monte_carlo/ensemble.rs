@@ -14,6 +14,8 @@ use crate::sampler::{Chain, Kernel, Sampler};
 
 /// Fixed, so that results do not depend on the machine.
 pub const CHAINS: usize = 4;
+/// With up to so many free dyads a model often has a second mode, which chains reach if given time.
+const TINY: u64 = 66;
 
 pub struct Ensemble<'a> {
     pub sampler: &'a Sampler<'a>,
@@ -29,7 +31,7 @@ pub struct Ensemble<'a> {
     /// By what factor control variates last cut the variance, and whether they are worth their cost.
     pub gain: f64,
     pub controlled: bool,
-    /// The fewest steps that each chain takes in a round.
+    /// A run of so many steps is cheap, and may find a second mode.
     pub least_steps: f64,
     /// The plan of the latest round, and its steps so far.
     latest: Option<(Run, f64)>,
@@ -53,7 +55,7 @@ impl<'a> Ensemble<'a> {
             controlled: sampler.has_pulls(),
             memory: 6.0 * sweep,
             coef_memory: 3.0 * sweep,
-            least_steps: 0.0,
+            least_steps: if problem.space.free.count() <= TINY { 10_000.0 } else { 0.0 },
             latest: None,
         }
     }
@@ -64,6 +66,11 @@ impl<'a> Ensemble<'a> {
 
     pub fn sweep(&self) -> f64 {
         self.chains[0].sweep().max(self.origin.sweep()) as f64
+    }
+
+    /// The fewest steps that each chain takes in a fresh round.
+    pub fn shortest_run(&self) -> f64 {
+        (3.0 * self.memory).max(self.least_steps)
     }
 
     /// Takes in what a round of so many steps measured.

@@ -13,7 +13,7 @@ use crate::terms::{Entry, Reach, SparseRows};
 
 /// The line's direction, in its parts with and without dependence, and its origin.
 const MAIN_CONTROLS: usize = 3;
-/// The most steps that a node waits for rare graphs.
+/// The steps that a node may wait for rare graphs.
 const WAIT: f64 = 30_000.0;
 const WAIT_AT_BOUND: f64 = 300_000.0;
 
@@ -144,6 +144,7 @@ impl<'a> Node<'a> {
             true => WAIT_AT_BOUND.min(400.0 * self.cost),
             false => (45.0 * (ensemble.memory - 6.0 * ensemble.sweep())).min(WAIT),
         };
+        let wait = wait.max(3.0 * ensemble.least_steps);
         let draws = draws.max((wait / self.cost) as usize).max(MAIN_CONTROLS * DRAWS_PER_CONTROL);
         let (mut fence, mut restarts) = (ensemble.fence(&kernel), 0);
         while self.draws() < draws {

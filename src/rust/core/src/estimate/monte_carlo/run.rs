@@ -62,9 +62,8 @@ impl Run {
             .max(memory / 12.0)
             .max(ensemble.sweep() / 2.0)
             .max(least_steps / 400.0);
-        let steps = (order.wanted * coef_memory.max(interval) / CHAINS as f64)
-            .max(3.0 * memory)
-            .max(least_steps);
+        let steps =
+            (order.wanted * coef_memory.max(interval) / CHAINS as f64).max(ensemble.shortest_run());
         let spaced = |steps: f64, interval: f64| Self {
             burn_in: (memory * 1.4 * (order.moved - 0.4).max(0.0).ln_1p()) as u64,
             draws: ((steps / interval).ceil() as usize).max(8),
