@@ -91,10 +91,10 @@ test_that("dyad-independent fits are logistic regressions, with offsets and miss
 
 test_that("a log-likelihood from samples of the dyads matches the sum over all of them", {
   withr::local_seed(1)
-  people <- data.frame(name = 1:1500, x = stats::rnorm(1500))
+  people <- data.frame(name = 1:2000, x = stats::rnorm(2000))
   sums <- outer(people$x, people$x, `+`)
   pairs <- upper.tri(sums)
-  tied <- pairs & stats::runif(length(sums)) < stats::plogis(sums - 7)
+  tied <- pairs & stats::runif(length(sums)) < stats::plogis(sums - 7.5)
   nw <- ergmrs_network(as.data.frame(which(tied, arr.ind = TRUE)), people, directed = FALSE)
   fit <- ergmrs(nw ~ edges + nodecov("x"), control = seeded(force.main = TRUE))
   log_odds <- (coef(fit)[[1]] + coef(fit)[[2]] * sums)[pairs]

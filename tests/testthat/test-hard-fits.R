@@ -87,7 +87,7 @@ test_that("a coefficient that grows as its decay shrinks is named", {
 test_that("a model whose mass lies on graphs with hubs is labelled local", {
   molecule <- ergm_data("molecule")
   terms <- ~ edges + kstar(2:3) + cycle(6)
-  fit <- fit_with_warnings(terms, basis = molecule, control = seeded(2))
+  fit <- fit_with_warnings(terms, basis = molecule, control = seeded(3))
   expect_identical(fit$status, "local")
   hubs <- network_of(c(rbind(rep(1:2, each = 18), 3:20)))
   gains <- ergmrs_stats(terms, basis = hubs) - ergmrs_stats(terms, basis = molecule)

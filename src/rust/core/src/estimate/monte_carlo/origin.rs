@@ -1,7 +1,5 @@
 //! The log-likelihood where a path to the estimate begins.
 
-use nalgebra::DVector;
-
 use super::ensemble::Ensemble;
 use super::start::Start;
 use crate::error::Result;
@@ -9,10 +7,11 @@ use crate::estimate::{LogLik, Problem};
 use crate::graph::Dyad;
 use crate::random::Random;
 use crate::runner::Runner;
+use crate::sampler::mixing::Mixing;
 use crate::terms::{Change, Reach, Toggle, dot};
 
 /// Each sample of dyads is spread evenly, so only the differences between several show its error.
-const SAMPLES: u64 = 8;
+const LEAST_SAMPLES: usize = 8;
 
 pub struct Origin<'a> {
     pub problem: &'a Problem,
@@ -43,7 +42,7 @@ impl Origin<'_> {
         }
         let mut base = match self.start.independent_log_likelihood.filter(|_| self.gain.is_none()) {
             Some(value) => LogLik { value, error: 0.0, absolute: true },
-            None => self.sum_over_dyads(random, runner)?,
+            None => self.sum_over_dyads(precision, random, runner)?,
         };
         if let Some(gain) = self.gain {
             (base.value, base.error) = (base.value + gain.value, base.error.hypot(gain.error));
@@ -63,7 +62,12 @@ impl Origin<'_> {
 
     /// The dyad-independent log-likelihood without a table: dyad by dyad, or from samples if
     /// there are too many.
-    fn sum_over_dyads(&self, random: &mut Random, runner: &Runner) -> Result<LogLik> {
+    fn sum_over_dyads(
+        &self,
+        precision: f64,
+        random: &mut Random,
+        runner: &Runner,
+    ) -> Result<LogLik> {
         let (graph, free) = (&self.problem.observed, self.problem.informative());
         let mut counters =
             self.problem.model.counters().select(|_, counter| counter.reach() == Reach::Dyad);
@@ -83,22 +87,26 @@ impl Origin<'_> {
             let is_missed = score > 0.0 && !graph.has(dyad.tail, dyad.head);
             Ok((-score.abs()).exp().ln_1p() + if is_missed { score } else { 0.0 })
         };
-        let draws = 20_000 + graph.tie_count() as u64;
-        if free.count() <= 4 * SAMPLES * draws {
+        let affordable = 1_000_000 + 100 * graph.tie_count() as u64;
+        if free.count() <= affordable {
             let value = tied - free.iter().map(loss).sum::<Result<f64>>()?;
             return Ok(LogLik { value, error: 0.0, absolute: true });
         }
         let kernel =
             self.ensembles[0].sampler.kernel(self.weights.to_vec(), &self.ensembles[0].chains[0]);
-        let mut totals = DVector::<f64>::zeros(SAMPLES as usize);
-        for total in &mut totals {
-            for (dyad, weight) in kernel.sample_dyads(draws, random) {
-                if free.contains(dyad) {
-                    *total += loss(dyad)? * weight;
-                }
+        let (draws, mut totals) = (20_000 + graph.tie_count() as u64, Vec::new());
+        loop {
+            let sample = kernel.sample_dyads(draws, random).into_iter();
+            let informative = sample.filter(|&(dyad, _)| free.contains(dyad));
+            totals.push(
+                informative.map(|(dyad, weight)| Ok(loss(dyad)? * weight)).sum::<Result<f64>>()?,
+            );
+            let Mixing { mean, variance, .. } = Mixing::of(&totals, 1);
+            let error = (variance / (totals.len() - 1) as f64).sqrt();
+            let is_done = error < 4.0 * precision || totals.len() as u64 * draws > affordable;
+            if totals.len() >= LEAST_SAMPLES && is_done {
+                return Ok(LogLik { value: tied - mean, error, absolute: true });
             }
         }
-        let error = (totals.variance().max(0.0) / (SAMPLES - 1) as f64).sqrt();
-        Ok(LogLik { value: tied - totals.mean(), error, absolute: true })
     }
 }
