@@ -51,7 +51,7 @@ impl Bits {
 
 /// Visits the nodes of a row's word, which has this index and is not zero.
 #[inline(always)]
-pub fn for_each_in_word(index: u32, mut word: u64, mut visit: impl FnMut(Node)) {
+pub fn for_each_in_word(index: u32, mut word: u64, visit: &mut (impl FnMut(Node) + ?Sized)) {
     loop {
         visit(index * 64 + word.trailing_zeros());
         word &= word - 1;

@@ -76,7 +76,6 @@ impl Lists {
     #[inline(always)]
     pub fn remove(&mut self, list: usize, node: Node) {
         let (start, len) = self.span(list);
-
         let mut first = start;
         let place = loop {
             match self.search_chunk(first, &[[node]]) {

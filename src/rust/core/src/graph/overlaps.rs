@@ -94,12 +94,7 @@ impl<const WORDS: usize> BitRows<'_, WORDS> {
         (0..WORDS).for_each(|index| occupied |= u32::from(words[index] != 0) << index);
         while occupied != 0 {
             let index = occupied.trailing_zeros();
-            for_each_in_word(
-                index,
-                words[index as usize % WORDS],
-                #[inline(always)]
-                |node| visit(node),
-            );
+            for_each_in_word(index, words[index as usize % WORDS], &mut visit);
             occupied &= occupied - 1;
         }
     }
@@ -154,7 +149,7 @@ impl NeighbourLists<'_> {
         let (graph, (few, many)) = (self.0, self.shorter_first(a, b));
         if let Some(words) = self.common_words(few, many) {
             let occupied = words.zip(0..).filter(|&(word, _)| word != 0);
-            return occupied.for_each(|(word, index)| for_each_in_word(index, word, &mut *visit));
+            return occupied.for_each(|(word, index)| for_each_in_word(index, word, visit));
         }
         let nodes = graph.neighbours(few.0, few.1).iter();
         nodes.filter(|&&node| graph.links(many.0, many.1, node)).for_each(|&node| visit(node));

@@ -33,8 +33,7 @@ pub struct Ensemble<'a> {
     pub controlled: bool,
     /// A run of so many steps is cheap, and may find a second mode.
     pub least_steps: f64,
-    /// The plan of the latest round, and its steps so far.
-    latest: Option<(Run, f64)>,
+    latest: Option<Run>,
 }
 
 impl<'a> Ensemble<'a> {
@@ -104,15 +103,16 @@ impl<'a> Ensemble<'a> {
         runner: &Runner,
     ) -> Result<Draws> {
         let kernel = self.sampler.kernel(problem.model.weights(theta), &self.chains[0]);
-        let (run, before) = match self.latest.take().filter(|_| order.prolongs) {
-            Some((run, steps)) => (run.prolonged(order.wanted * self.coef_memory), steps),
-            None => (Run::plan(problem, theta, self, &kernel, order), 0.0),
+        let run = match self.latest.take().filter(|_| order.prolongs) {
+            Some(run) => run.prolonged(order.wanted * self.coef_memory),
+            None => Run::plan(problem, theta, self, &kernel, order),
         };
         // A prolonged round is timed again as a whole.
-        self.timed_steps = if order.moved.powi(2) > NEAR { 0.0 } else { self.timed_steps - before };
+        let still_timed = self.timed_steps - run.earlier_steps();
+        self.timed_steps = if order.moved.powi(2) > NEAR { 0.0 } else { still_timed };
         let records = record_all(&run, &kernel, &mut self.chains, runner)?;
         let draws = Draws::gather(&run, records, kernel.weights());
-        self.latest = Some((run, before + draws.steps()));
+        self.latest = Some(run);
         Ok(draws)
     }
 

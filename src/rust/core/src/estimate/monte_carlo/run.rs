@@ -30,7 +30,9 @@ impl Order {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Run {
     pub burn_in: u64,
+    /// The draws to make, and those that the round has already.
     pub draws: usize,
+    pub earlier: usize,
     pub interval: u64,
     pub fence: Fence,
     /// By slot, the drift that is only rounding error.
@@ -67,6 +69,7 @@ impl Run {
         let spaced = |steps: f64, interval: f64| Self {
             burn_in: (memory * 1.4 * (order.moved - 0.4).max(0.0).ln_1p()) as u64,
             draws: ((steps / interval).ceil() as usize).max(8),
+            earlier: 0,
             interval: interval as u64,
             fence: ensemble.fence(kernel),
             rounding: problem.counts.iter().map(|count| 1e-11 * count.abs()).collect(),
@@ -96,8 +99,14 @@ impl Run {
     /// Goes on for so many steps of all the chains together.
     pub fn prolonged(self, steps: f64) -> Self {
         let draws = (steps / (CHAINS as u64 * self.interval) as f64).ceil() as usize;
-        Self { burn_in: 0, draws, ..self }
+        Self { burn_in: 0, draws, earlier: self.earlier + self.draws, ..self }
     }
+
+    /// Those of all the chains in the round so far.
+    pub fn earlier_steps(&self) -> f64 {
+        (CHAINS * self.earlier) as f64 * self.interval as f64
+    }
+
     pub fn record(&self, chain: &mut Chain, kernel: &Kernel, runner: &Runner) -> Result<Record> {
         let (mut record, mut fence) = (Record::default(), self.fence);
         let mut inside = fence.run(chain, kernel, self.burn_in, runner)?;
@@ -114,7 +123,8 @@ impl Run {
                 record.pulls.push(Pulls::measure(controls, chain, puller, runner)?);
             }
         }
-        record.escaped = !inside || 2 * fence.steps_outside >= self.draws as u64 * self.interval;
+        let steps = (self.earlier + self.draws) as u64 * self.interval;
+        record.escaped = !inside || 2 * fence.steps_outside >= steps;
         Ok(record)
     }
 }

@@ -4,7 +4,6 @@ use nalgebra::DMatrix;
 
 use super::ensemble::Ensemble;
 use crate::error::Result;
-
 use crate::estimate::{Options, Problem};
 use crate::random::seeded;
 use crate::runner::Runner;

@@ -10,6 +10,10 @@ use super::run::Order;
 const LEAST_STEPS: f64 = 25_000.0;
 /// The longest round is the sample that users see, and must span so many memories.
 const SAMPLE_MEMORIES: f64 = 28.0;
+/// The share of the squared precision that reweighting a prolonged round may take, and the squared
+/// distance, in standard errors, past which it would lose too much even without control variates.
+const REWEIGHTING_SHARE: f64 = 0.6;
+const FARTHEST: f64 = 0.15;
 
 /// All amounts are effective draws of the slowest coefficient, without control variates.
 pub struct Shortfall<'a> {
@@ -60,10 +64,10 @@ impl<'a> Shortfall<'a> {
         let Self { longest, ensemble, .. } = self;
         let lacking = self.for_precision.max(self.for_trust).max(self.for_sample());
         let wanted = (0.9 * lacking).max(0.1 * longest.size);
-        let farthest = (0.6 * self.precision.powi(2) * (longest.size + wanted)).min(0.15);
+        let farthest = REWEIGHTING_SHARE * self.precision.powi(2) * (longest.size + wanted);
         let prolongs = longest.theta == drawn_at
             && wanted < 2.0 * longest.size
-            && longest.distance(drawn_at, estimate) < farthest
+            && longest.distance(drawn_at, estimate) < farthest.min(FARTHEST)
             && longest.draws[0].pulls.is_empty() != ensemble.controlled;
         if prolongs {
             return Order { wanted, moved: 0.0, prolongs };
