@@ -45,7 +45,7 @@ measure <- function(name, model) {
   message(name)
   ours <- lapply(SEEDS, timing$time_fit, model = model)
   peer <- lapply(SEEDS[1:3], time_ergm, model = model)
-  if (isTRUE(timing$median_of(peer) < 4)) {
+  if (isTRUE(timing$median_of(peer) < 25)) {
     peer <- c(peer, lapply(SEEDS[-(1:3)], time_ergm, model = model))
   }
   truth <- truth_for(name, ours, peer)

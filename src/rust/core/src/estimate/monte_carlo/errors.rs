@@ -11,7 +11,7 @@ use crate::sampler::mixing::Mixing;
 use crate::terms::Model;
 
 /// The share of the precision within which a standard error's relative error must lie.
-const SPREAD_SHARE: f64 = 0.75;
+const SPREAD_SHARE: f64 = 2.0 / 3.0;
 
 pub struct Estimate {
     pub covariance: DMatrix<f64>,

@@ -68,7 +68,7 @@ impl<'a> Path<'a> {
     }
 
     /// Spends at most about a third as many steps as the estimate itself took, or if that was
-    /// quick, a seventh of what it would have taken without control variates.
+    /// quick, a fifth of what it would have taken without control variates.
     pub fn integrate(
         mut self,
         precision: f64,
@@ -89,7 +89,7 @@ impl<'a> Path<'a> {
             (self.origin, gain) = (anchor.theta, Some(anchor.gain));
         }
         let budget =
-            (fit_steps / 3.0).max(0.15 * self.ensembles[0].memory / (precision * precision));
+            (fit_steps / 3.0).max(0.2 * self.ensembles[0].memory / (precision * precision));
         let (mut panels, mut nodes, mut used) = (vec![(0.0, 1.0)], Vec::new(), 0);
         while let Some((from, to)) = panels.pop() {
             let mut panel = self.lay_out(from, to, random);
