@@ -11,7 +11,7 @@ use crate::sampler::mixing::Mixing;
 use crate::terms::Model;
 
 /// The share of the precision within which a standard error's relative error must lie.
-const SPREAD_SHARE: f64 = 2.0 / 3.0;
+const SPREAD_SHARE: f64 = 0.75;
 
 pub struct Estimate {
     pub covariance: DMatrix<f64>,
@@ -117,5 +117,6 @@ fn variance_errors(
     }
     let columns = products.as_slice().chunks(products.nrows());
     let errors = columns.map(|column| Mixing::of(column, CHAINS).error_variance(column.len()));
-    DVector::from_iterator(products.ncols(), errors)
+    // These are fourth moments, which a short sample more often than not understates.
+    DVector::from_iterator(products.ncols(), errors) * (1.0 + 100.0 / products.nrows() as f64)
 }
