@@ -13,6 +13,8 @@ use crate::terms::{Entry, Reach, SparseRows};
 
 /// The line's direction, in its parts with and without dependence, and its origin.
 const MAIN_CONTROLS: usize = 3;
+/// With fewer, chance too often makes a good control look unsteady.
+const LEAST_DRAWS: usize = 32;
 /// The steps that a node may wait for rare graphs.
 const WAIT: f64 = 30_000.0;
 const WAIT_AT_BOUND: f64 = 300_000.0;
@@ -126,7 +128,7 @@ impl<'a> Node<'a> {
         if self.slopes.is_empty() {
             self.chain.run(
                 &ensemble.sampler.kernel(weights.clone(), &self.chain),
-                ((5.0 - 2.0 * self.place) * settling) as u64,
+                ((6.0 - 2.0 * self.place) * settling) as u64,
                 runner,
             )?;
         }
@@ -145,7 +147,7 @@ impl<'a> Node<'a> {
             false => (45.0 * (ensemble.memory - 6.0 * ensemble.sweep())).min(WAIT),
         };
         let wait = wait.max(3.0 * ensemble.least_steps);
-        let draws = draws.max((wait / self.cost) as usize).max(MAIN_CONTROLS * DRAWS_PER_CONTROL);
+        let draws = draws.max((wait / self.cost) as usize).max(LEAST_DRAWS);
         let (mut fence, mut restarts) = (ensemble.fence(&kernel), 0);
         while self.draws() < draws {
             if !fence.run(&mut self.chain, &kernel, self.interval, runner)? && restarts < 5 {
