@@ -1,15 +1,15 @@
 # What a second thread gains on the suite, on an idle machine: Rscript bench/threads.R
-# Mean wall seconds for the fits of seeds 1 to 10.
+# Mean wall seconds for the fits of seeds 1 to 20.
 timing <- new.env()
 sys.source("bench/timing.R", timing)
 source("bench/models.R")
 
-wall <- function(model, threads) {
-  seconds <- function(seed) timing$time_fit(model, seed, threads)$wall
-  mean(vapply(1:10, seconds, 0))
+# Each seed runs both ways in turn, so that a busy host slows both alike.
+wall <- function(model) {
+  seconds <- function(seed) vapply(1:2, function(n) timing$time_fit(model, seed, n)$wall, 0)
+  rowMeans(vapply(1:20, seconds, c(One = 0, Two = 0)))
 }
 
-one <- vapply(models, wall, 0, threads = 1)
-two <- vapply(models, wall, 0, threads = 2)
-table <- data.frame(Model = names(models), One = one, Two = two, Gain = one / two)
+table <- data.frame(Model = names(models), t(vapply(models, wall, c(One = 0, Two = 0))))
+table$Gain <- table$One / table$Two
 timing$print_markdown(cbind(timing$rounded(table[1:3]), Gain = round(table$Gain, 2)))
