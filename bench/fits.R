@@ -45,7 +45,8 @@ measure <- function(name, model) {
   message(name)
   ours <- lapply(SEEDS, timing$time_fit, model = model)
   peer <- lapply(SEEDS[1:3], time_ergm, model = model)
-  if (isTRUE(timing$median_of(peer) < 25)) {
+  # Three seeds say little of ergm's spread, against which the suite's is held.
+  if (isTRUE(timing$median_of(peer) < if (name %in% reference$model) 25 else 4)) {
     peer <- c(peer, lapply(SEEDS[-(1:3)], time_ergm, model = model))
   }
   truth <- truth_for(name, ours, peer)
