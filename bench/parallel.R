@@ -15,8 +15,8 @@ work <- list(
   `The same, without its log-likelihood` = function(control) {
     coef(ergmrs(magnolia, eval.loglik = FALSE, control = c(control, precision = 0.01)))
   },
-  `300 draws, magnolia` = function(control) {
-    simulate(fit, 300, output = "stats", control = control)
+  `1,000 draws, magnolia` = function(control) {
+    simulate(fit, 1000, output = "stats", control = control)
   },
   `Posterior, karate` = function(control) {
     ergmrs_bayes(karate ~ edges + gwesp(0.25, TRUE), ess = 2000, control = control)$draws
